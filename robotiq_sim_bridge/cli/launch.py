@@ -1,0 +1,63 @@
+"""`launch`: runs gripper.launch.py as `ros2 launch` would, which the bundled ROS 2 lacks."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import TYPE_CHECKING
+
+from robotiq_sim_bridge.cli.main import guarded
+from robotiq_sim_bridge.environments.prefix import share_folder
+from robotiq_sim_bridge.environments.ros import run_in_ros
+from robotiq_sim_bridge.errors import BridgeError
+
+if TYPE_CHECKING:
+    from launch.launch_description_sources import PythonLaunchDescriptionSource
+
+_SHOW = "--show-args"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("settings", nargs="*", metavar="name:=value", help="for example backend:=physx")
+    parser.add_argument("-s", _SHOW, action="store_true", help="list the launch arguments, and start nothing")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    for word in arguments.settings:
+        _split(word)
+    run_in_ros(__name__, *([_SHOW] if arguments.show_args else arguments.settings))
+
+
+def _split(word: str) -> tuple[str, str]:
+    name, separator, value = word.partition(":=")
+    if not (name and separator):
+        raise BridgeError(f"'{word}' is no launch argument. Write name:=value, as in backend:=physx.")
+    return name, value
+
+
+def _launch_file() -> PythonLaunchDescriptionSource:
+    from launch.launch_description_sources import PythonLaunchDescriptionSource
+
+    return PythonLaunchDescriptionSource(str(share_folder() / "launch" / "gripper.launch.py"))
+
+
+def _show_arguments() -> int:
+    from launch import LaunchContext
+
+    for argument in _launch_file().get_launch_description(LaunchContext()).get_launch_arguments():
+        print(f"{argument.name}\n    {argument.description}")
+    return 0
+
+
+def _launch(words: list[str]) -> int:
+    from launch import LaunchDescription, LaunchService
+    from launch.actions import IncludeLaunchDescription
+
+    service = LaunchService(argv=words)
+    include = IncludeLaunchDescription(_launch_file(), launch_arguments=[_split(word) for word in words])
+    service.include_launch_description(LaunchDescription([include]))
+    return int(service.run())
+
+
+if __name__ == "__main__":
+    sys.exit(guarded(lambda: _show_arguments() if sys.argv[1:] == [_SHOW] else _launch(sys.argv[1:])))

@@ -1,0 +1,74 @@
+"""Picks the verb and runs it. A verb is a module beside this one, with `add_arguments` and `run`."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Callable, Sequence
+
+from robotiq_sim_bridge.environments.prefix import checkout
+from robotiq_sim_bridge.errors import BridgeError, suggest
+
+VERBS = {
+    "launch": "Start the simulation and its ROS 2 node, with launch arguments as name:=value.",
+    "grip": "Send one goal to a running bridge and print the result.",
+    "demo": "Lift a block with too little force, then with enough, and plot both.",
+    "view": "Watch and command a running bridge in a browser.",
+    "check": "Measure the simulated gripper against its datasheet.",
+    "inspect": "Show the physics values that the engine really got, and diagnose faults.",
+    "export": "Write the tuned robot and its scene as USD, URDF or MJCF.",
+    "bench": "Measure the bridge's speed on Newton against the bare engine.",
+    "exec": "Run a command in the ROS 2 environment.",
+    "setup": "Only install, so that the other verbs work with no network.",
+    "test": "Run the linters, the type checker and the tests.",
+}
+# These hand their arguments to another program, options included.
+_PASSING_ON = ("exec", "test")
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    command = os.environ.setdefault("ROBOTIQ_SIM_COMMAND", "robotiq-sim")
+    given = list(sys.argv[1:] if words is None else words)
+    return guarded(lambda: _dispatch(command, given))
+
+
+def guarded(action: Callable[[], int]) -> int:
+    """The exit status of `action`. What the user can put right is a message, and Ctrl-C is quiet."""
+    try:
+        return action()
+    except BridgeError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+
+
+def _dispatch(command: str, words: list[str]) -> int:
+    verbs = {verb: summary for verb, summary in VERBS.items() if verb != "test" or checkout()}
+    if not words or words[0] in ("-h", "--help", "help"):
+        print(_usage(command, verbs), file=sys.stdout if words else sys.stderr)
+        return 0 if words else 2
+    verb, *rest = ["launch", *words] if ":=" in words[0] else words
+    if verb not in verbs:
+        hint = "A launch argument is written name:=value." if "=" in verb else suggest(verb, verbs)
+        raise BridgeError(f"Unknown verb '{verb}'. {hint}")
+    module = importlib.import_module(f"robotiq_sim_bridge.cli.{verb}")
+    parser = argparse.ArgumentParser(prog=f"{command} {verb}", description=verbs[verb])
+    module.add_arguments(parser)
+    if verb in _PASSING_ON and rest[:1] not in (["-h"], ["--help"], ["--"]):
+        rest.insert(0, "--")
+    arguments = parser.parse_args(rest)
+    status: int = module.run(arguments)
+    return status
+
+
+def _usage(command: str, verbs: dict[str, str]) -> str:
+    rows = "\n".join(f"  {verb:<9}{summary}" for verb, summary in verbs.items())
+    return (
+        f"usage: {command} VERB [...]\n\n"
+        "A simulated UR5e and Robotiq 2F-85 for ROS 2 that grips with the force and speed it is asked for.\n\n"
+        f"{rows}\n\n`{command} VERB --help` says more."
+    )

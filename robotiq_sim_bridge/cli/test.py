@@ -1,0 +1,66 @@
+"""`test`: the linters, the type checker, the import rules and the tests of a checkout."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import subprocess
+from pathlib import Path
+
+from robotiq_sim_bridge.environments.cache import to_stderr
+from robotiq_sim_bridge.environments.prefix import PACKAGE
+from robotiq_sim_bridge.environments.runtime import Runtime
+from robotiq_sim_bridge.environments.testing import isaac_source, suite_runtime
+from robotiq_sim_bridge.errors import BridgeError
+
+_ROOT = PACKAGE.parent
+_SELECTING = ("-k", "-m", "--lf", "--last-failed", "--co", "--sw", "--stepwise")
+# The extensions of Isaac Sim that the adapter imports. Each is a root of its own in the `isaacsim` namespace.
+_ISAAC_EXTENSIONS = ("isaacsim.simulation_app", "isaacsim.core.*", "isaacsim.physics.newton*")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [lint | PYTEST ARGUMENT ...]"
+    parser.add_argument(
+        "words",
+        nargs=argparse.REMAINDER,
+        metavar="ARGUMENT",
+        help="arguments that select tests run only those; `lint` runs all but the tests",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    words = arguments.words[1:] if arguments.words[:1] == ["--"] else arguments.words
+    suite = suite_runtime()
+    if any(word.startswith(_SELECTING) or os.path.exists(word.partition("::")[0]) for word in words):
+        if not Path.cwd().is_relative_to(_ROOT) and not any(map(os.path.exists, words)):
+            os.chdir(_ROOT)
+        suite.hand_over("pytest", *words)
+    steps = _lint_steps(suite)
+    if words != ["lint"]:
+        steps["pytest"] = suite.command("pytest", "-n", "2", "--dist", "loadfile", "--durations=10", *words)
+    failed = []
+    for name, command in steps.items():
+        to_stderr(f"== {name}")
+        if subprocess.run(command, cwd=_ROOT, env=_environment(name, suite), check=False).returncode:
+            failed.append(name)
+    if failed:
+        raise BridgeError(f"These failed, as shown above: {', '.join(failed)}.")
+    return 0
+
+
+def _lint_steps(suite: Runtime) -> dict[str, list[str]]:
+    return {
+        "ruff check": suite.command("ruff", "check"),
+        "ruff format": suite.command("ruff", "format", "--check"),
+        "mypy": suite.command("mypy"),
+        "import rules": [str(Path(suite.python).with_name("lint-imports"))],
+    }
+
+
+def _environment(step: str, suite: Runtime) -> dict[str, str]:
+    if step != "mypy":
+        return suite.environment
+    extensions = isaac_source() / "isaacsim" / "exts"
+    roots = [str(root) for pattern in _ISAAC_EXTENSIONS for root in sorted(extensions.glob(pattern))]
+    return {**suite.environment, "PYTHONPATH": "", "MYPYPATH": os.pathsep.join(roots)}

@@ -1,0 +1,123 @@
+"""Finds the user's Isaac Sim and checks that it can start, without importing it or writing to it."""
+
+from __future__ import annotations
+
+import glob
+import json
+import os
+import re
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from robotiq_sim_bridge.environments.steps import probe
+from robotiq_sim_bridge.errors import BridgeError
+
+OLDEST, FIRST_UNKNOWN = (6, 1), (7, 0)
+_STANDALONE = "Or choose the standalone runtime (runtime:=standalone, --runtime standalone)."
+# Importing isaacsim would ask for its licence, so this reads only what pip recorded.
+_DESCRIBE = """
+import importlib.metadata, json
+try:
+    found = importlib.metadata.distribution("isaacsim")
+    print(json.dumps([found.version, str(found.locate_file("isaacsim"))]))
+except importlib.metadata.PackageNotFoundError:
+    print("null")
+"""
+
+
+@dataclass(frozen=True)
+class IsaacSim:
+    python: str
+    version: str
+    folder: Path
+    from_pip: bool
+
+
+def find_isaac(isaac_python: str, environment: dict[str, str]) -> IsaacSim | None:
+    """The Isaac Sim of `isaac_python`, which must have one, or else the first in the usual places."""
+    if not isaac_python:
+        return next(filter(None, (_describe(python, environment) for python in _usual_places())), None)
+    path = Path(shutil.which(isaac_python) or isaac_python).expanduser().absolute()
+    if path.is_dir():
+        path = path / "python.sh" if (path / "python.sh").exists() else path / "bin/python"
+    wanted = "Give Isaac Sim's python.sh, or the Python into which pip installed isaacsim."
+    if not os.access(path, os.X_OK):
+        raise BridgeError(f"isaac_python: {path} is not a program that can be run. {wanted}")
+    found = _describe(str(path), environment)
+    if found is None:
+        raise BridgeError(f"isaac_python: {path} has no Isaac Sim. {wanted}")
+    return found
+
+
+def no_isaac() -> BridgeError:
+    return BridgeError(
+        "No Isaac Sim was found: not in the Pythons on the path, nor in $ISAACSIM_PATH, ~/isaacsim, "
+        "/isaac-sim or /opt/isaacsim. Set isaac_python to its python.sh, or to the Python into which pip "
+        f"installed isaacsim. {_STANDALONE}"
+    )
+
+
+def check_version(isaac: IsaacSim) -> None:
+    numbers = tuple(int(number) for number in re.findall(r"\d+", isaac.version)[:2])
+    if not OLDEST <= numbers < FIRST_UNKNOWN:
+        raise BridgeError(
+            f"Isaac Sim {isaac.version} in {isaac.folder} is not supported: the bridge needs "
+            f"{OLDEST[0]}.{OLDEST[1]} or a later {OLDEST[0]}.x. Set isaac_python to such a one. {_STANDALONE}"
+        )
+
+
+def check_licence(isaac: IsaacSim, environment: dict[str, str]) -> None:
+    """A pip install asks on its first import, and the worker has no terminal to answer on."""
+    by_variable = environment.get("OMNI_KIT_ACCEPT_EULA", "").lower() in ("y", "yes", "1")
+    if isaac.from_pip and not by_variable and not (isaac.folder / "kit/EULA_ACCEPTED").is_file():
+        raise BridgeError(
+            "NVIDIA's licence for Isaac Sim has not been accepted yet, and only you can accept it. Run "
+            f"`{isaac.python} -c 'import isaacsim'` once to read it and answer, or, if you agree to it, set "
+            f"OMNI_KIT_ACCEPT_EULA=YES. {_STANDALONE}"
+        )
+
+
+def check_gpu(environment: dict[str, str]) -> None:
+    listed = probe(["nvidia-smi", "--list-gpus"], environment)
+    if not listed and not glob.glob("/dev/nvidia[0-9]*"):
+        raise BridgeError(
+            "Isaac Sim needs an NVIDIA RTX GPU, and `nvidia-smi` finds none. Install NVIDIA's driver, and "
+            f"start a container with `--gpus all`. {_STANDALONE}"
+        )
+
+
+def _usual_places() -> list[str]:
+    active = [
+        os.path.join(os.environ[name], "bin")
+        for name in ("VIRTUAL_ENV", "CONDA_PREFIX")
+        if name in os.environ
+    ]
+    named = [os.environ.get(name, "") for name in ("ISAACSIM_PATH", "ISAAC_PATH")]
+    unpacked = [
+        *named,
+        *map(os.path.expanduser, ("~/isaacsim", "~/isaac-sim", "/isaac-sim", "/opt/isaacsim")),
+    ]
+    # pip puts an `isaacsim` command beside the Python, which spares us starting each Python to ask it.
+    programs = [
+        *active,
+        os.path.dirname(sys.executable),
+        *os.get_exec_path(),
+        os.path.expanduser("~/env_isaacsim/bin"),
+    ]
+    places = [os.path.join(folder, "python3") for folder in programs if os.path.exists(f"{folder}/isaacsim")]
+    places += [os.path.join(folder, "python.sh") for folder in unpacked]
+    return [place for place in dict.fromkeys(places) if os.path.isabs(place) and os.access(place, os.X_OK)]
+
+
+def _describe(python: str, environment: dict[str, str]) -> IsaacSim | None:
+    folder = Path(python).resolve().parent
+    if python.endswith(".sh") and (folder / "VERSION").is_file():
+        version = (folder / "VERSION").read_text(encoding="utf-8", errors="replace").strip()
+        return IsaacSim(python, version.partition("+")[0], folder, from_pip=False)
+    try:
+        version, location = json.loads(probe([python, "-c", _DESCRIBE], environment) or "null")
+    except (TypeError, ValueError):
+        return None
+    return IsaacSim(python, version, Path(location), from_pip=True)

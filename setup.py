@@ -1,0 +1,36 @@
+"""What colcon and pip install. The name, version and the like are read from package.xml."""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+from setuptools import find_packages, setup
+
+manifest = ElementTree.parse("package.xml")
+name = manifest.findtext("name")
+
+
+def shared(folder):
+    return f"share/{name}/{folder}", sorted(str(path) for path in Path(folder).iterdir() if path.is_file())
+
+
+setup(
+    name=name,
+    version=manifest.findtext("version"),
+    description=manifest.findtext("description"),
+    maintainer=manifest.findtext("maintainer"),
+    maintainer_email=manifest.find("maintainer").get("email"),
+    license=manifest.findtext("license"),
+    python_requires=">=3.10",
+    packages=find_packages(include=[name, f"{name}.*"]),
+    package_data={"": ["*.txt", "*.html", "*.css", "*.usda"], f"{name}.model": ["scenes/*.yaml"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{name}"]),
+        (f"share/{name}", ["package.xml"]),
+        shared("launch"),
+        shared("config"),
+    ],
+    entry_points={
+        "console_scripts": [f"bridge = {name}.ros.node:main", f"robotiq-sim = {name}.cli.main:main"],
+    },
+    zip_safe=False,
+)
