@@ -1,0 +1,1 @@
+"""Controllers: state and goal in, drive targets out, on simulated time."""

@@ -1,0 +1,46 @@
+"""What the gripper is asked, and what it answers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, IntEnum
+
+
+@dataclass(frozen=True)
+class GripGoal:
+    """Already within the gripper's ranges."""
+
+    id: int
+    gap: float
+    """Metres between the pads. Zero means "until the pads meet"."""
+    force: float
+    """Newtons on each pad."""
+    speed: float
+    """The rate of the gap, in m/s."""
+
+
+class GripOutcome(str, Enum):
+    REACHED = "reached"
+    STALLED = "stalled"
+    CANCELED = "canceled"
+    ABORTED = "aborted"
+
+
+@dataclass(frozen=True)
+class GripResult:
+    id: int
+    outcome: GripOutcome
+    angle: float
+    gap: float
+    force: float
+    reason: str = ""
+    """Why it was aborted."""
+
+
+class Detection(IntEnum):
+    """Robotiq's gOBJ register."""
+
+    MOVING = 0
+    STOPPED_OPENING = 1
+    STOPPED_CLOSING = 2
+    AT_TARGET = 3

@@ -1,0 +1,1 @@
+"""The physics engines, behind one protocol. Each is imported only when chosen."""

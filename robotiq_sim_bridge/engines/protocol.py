@@ -1,0 +1,62 @@
+"""All that the simulation asks of a physics engine. SI units and radians, and the world's frame."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from robotiq_sim_bridge.model.geometry import Array, Pose, Twist, Wrench
+from robotiq_sim_bridge.model.rig import CellStage
+
+
+class PadState(NamedTuple):
+    pose: Pose
+    """Of the pad's body."""
+    contact: Wrench
+    """What its contacts applied to it in the last step, friction included, about the world's origin."""
+
+
+class Engine(Protocol):
+    """Joints are in the order of `rig.joints`. Objects are counted as in `stage.objects`."""
+
+    def load(self, stage: CellStage) -> None:
+        """Replaces whatever was loaded. The caller then sets the joints and the drives."""
+
+    def reset(self) -> None:
+        """Forgets all that earlier steps left behind. The caller then sets the joints, objects and drives."""
+
+    def drive_gripper(self, velocity: float, max_torque: float) -> None:
+        """Sets the driven knuckle's velocity target and maxForce."""
+
+    def step(self, arm_targets: Array) -> None:
+        """Takes one step for each row: six position targets, then six velocity targets.
+
+        Raises BridgeError if the simulation has turned non-finite.
+        """
+
+    def joint_positions(self) -> Array: ...
+
+    def joint_velocities(self) -> Array: ...
+
+    def drive_torques(self) -> Array:
+        """What the arm's six drives and the gripper's applied in the last step, after their limits."""
+
+    def pad_states(self) -> tuple[PadState, PadState]: ...
+
+    def flange_load(self) -> Wrench:
+        """What `rig.mounted` applies to the arm, about the world's origin."""
+
+    def body_poses(self) -> Array:
+        """A row of x, y, z, qx, qy, qz, qw for each of `rig.bodies`, then for each object, as they are now."""
+
+    def object_twists(self) -> Array:
+        """A row for each object: the velocity of its centre of mass, then its spin."""
+
+    def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None: ...
+
+    def set_object(self, index: int, pose: Pose, twist: Twist) -> None: ...
+
+    def idle(self) -> None:
+        """Called often, paused or not, for an engine that has a window to draw."""
+
+    def close(self) -> None: ...

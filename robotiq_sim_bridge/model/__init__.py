@@ -1,0 +1,1 @@
+"""Figures and kinematics of the robot, and the scene around it. No engine, no ROS."""

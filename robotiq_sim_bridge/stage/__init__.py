@@ -1,0 +1,1 @@
+"""Authors the USD stage that every engine loads."""
