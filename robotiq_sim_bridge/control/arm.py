@@ -1,0 +1,158 @@
+"""Follows joint trajectories as ros2_controllers' joint_trajectory_controller does, and holds the arm up."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from robotiq_sim_bridge.control.arm_goal import (
+    JOINTS,
+    STILL,
+    ArmGoal,
+    ArmOutcome,
+    ArmProgress,
+    ArmResult,
+)
+from robotiq_sim_bridge.control.arm_motion import Motion, braking, following, joining
+from robotiq_sim_bridge.model.cell import Cell
+from robotiq_sim_bridge.model.drives import arm_gains
+from robotiq_sim_bridge.model.geometry import Array
+from robotiq_sim_bridge.model.spline import Spline
+from robotiq_sim_bridge.model.statics import holding_torques
+from robotiq_sim_bridge.model.trajectory import Waypoint
+from robotiq_sim_bridge.model.ur5e import HINGES, JOINT_NAMES
+
+_INTEGRAL_RATE = 8.0  # 1/s
+_OFF_COURSE = 0.005  # rad
+_SETTLED = 0.001  # rad
+_SETTLING_TIME = 0.25  # s
+
+
+class ArmController:
+    def __init__(self, cell: Cell, time_step: float, steps_per_tick: int) -> None:
+        self._cell = cell
+        self._timing = (time_step, steps_per_tick)
+        self._tick = time_step * steps_per_tick
+        self._stiffness = np.array([arm_gains(hinge, time_step).stiffness for hinge in HINGES.values()])
+        self._max_offset = np.array([hinge.max_torque for hinge in HINGES.values()]) / self._stiffness
+        self._min_offset = -self._max_offset
+        # Added to the targets, so that the drives carry the arm's weight with no error left over.
+        self._offsets = np.zeros(2 * JOINTS)
+        self._position_offsets = self._offsets[:JOINTS]
+        self._goal: ArmGoal | None = None
+        self._results: list[ArmResult] = []
+        self.reset()
+
+    def reset(self) -> None:
+        """Holds the starting pose."""
+        self.abort("the simulation was reset")
+        home = np.array(self._cell.home + STILL)
+        self._carry_own_weight(home)
+        self._plan(braking(home))
+        self._replan = False
+
+    def command(self, goal: ArmGoal) -> None:
+        self._finish(ArmOutcome.PREEMPTED, "Current goal cancelled due to new incoming action.")
+        self._goal, self._replan = goal, True
+
+    def cancel(self, goal_id: int) -> None:
+        if self._goal and self._goal.id == goal_id:
+            self._finish(ArmOutcome.CANCELED)
+
+    def abort(self, reason: str) -> None:
+        self._finish(ArmOutcome.ABORTED, reason)
+
+    def take_results(self) -> list[ArmResult]:
+        results, self._results = self._results, []
+        return results
+
+    def progress(self) -> ArmProgress | None:
+        """None unless a goal is running."""
+        if self._goal is None or self._replan:
+            return None
+        time = self._motion.time - self._tick - self._goal.delay
+        return ArmProgress(self._goal.id, time, self._desired.tolist(), self._actual.tolist())
+
+    def update(self, positions: Array, velocities: Array) -> Array:
+        """A row for each physics step of this tick: six position targets, then six velocity targets."""
+        if self._goal or self._replan:
+            self._actual = np.concatenate((positions, velocities))
+            if self._goal and self._replan:
+                self._start(self._goal)
+            if self._goal:
+                self._judge(self._goal)
+            if self._replan:
+                self._plan(braking(self._present_state()))
+                self._replan = False
+        states = self._motion.states
+        offsets = self._position_offsets
+        offsets += (states[0, :JOINTS] - positions) * (_INTEGRAL_RATE * self._tick)
+        np.maximum(np.minimum(offsets, self._max_offset, out=offsets), self._min_offset, out=offsets)
+        self._motion.advance()
+        return states + self._offsets
+
+    def _start(self, goal: ArmGoal) -> None:
+        state = self._present_state()
+        points = following(goal, state, self._tick)
+        curve = Spline(points)
+        start = curve.sample(np.zeros(1))[0]
+        self._path_limits, self._goal_limits = np.array(goal.path_tolerances), np.array(goal.goal_tolerances)
+        self._end, self._end_time = np.array((*points[-1].positions, *STILL)), points[-1].time
+        # A trajectory that begins too far from the arm fails here, before the join can hide the distance.
+        if self._within_path_tolerances((start - self._actual) * np.repeat((1.0, 0.0), JOINTS)):
+            join = joining(state, start)
+            duration = max(self._end_time, join[-1].time)
+            self._motion = Motion([curve, Spline(join)], duration, *self._timing)
+            self._replan = False
+
+    def _judge(self, goal: ArmGoal) -> None:
+        overtime = self._motion.time - self._end_time
+        if overtime < 0:
+            self._desired = self._motion.states[0]
+            self._within_path_tolerances(self._desired - self._actual)
+            return
+        self._desired = self._end
+        errors = np.abs(self._end - self._actual)
+        late = overtime > goal.goal_time_tolerance
+        if (errors <= self._goal_limits).all():
+            # The tolerances are wide, and a client's next move starts from where this one is said to end.
+            if late or overtime >= _SETTLING_TIME or errors[:JOINTS].max() < _SETTLED:
+                self._results.append(ArmResult(goal.id, ArmOutcome.SUCCEEDED, "Goal successfully reached!"))
+                self._goal = None
+        elif late:
+            reason = f"Aborted due to goal_time_tolerance exceeding by {overtime:f} seconds"
+            self._finish(ArmOutcome.GOAL_TOLERANCE_VIOLATED, f"{reason}: {_worst(errors, self._goal_limits)}")
+
+    def _within_path_tolerances(self, errors: Array) -> bool:
+        """Ends the goal if not."""
+        if not np.count_nonzero(np.abs(errors) > self._path_limits):
+            return True
+        reason = f"Aborted due to path tolerance violation: {_worst(np.abs(errors), self._path_limits)}"
+        self._finish(ArmOutcome.PATH_TOLERANCE_VIOLATED, reason)
+        return False
+
+    def _finish(self, outcome: ArmOutcome, reason: str = "") -> None:
+        """Ends the goal, if there is one. The arm brakes at the next tick, unless it gets another."""
+        if self._goal:
+            self._results.append(ArmResult(self._goal.id, outcome, reason))
+            self._goal, self._replan = None, True
+
+    def _present_state(self) -> Array:
+        """The commanded state, which has no noise, unless something has kept the arm from following it."""
+        commanded: Array = self._motion.states[0]
+        if np.abs(commanded - self._actual)[:JOINTS].max() < _OFF_COURSE:
+            return commanded
+        self._carry_own_weight(self._actual)  # What the integrator holds now is the push on the obstacle.
+        return self._actual
+
+    def _carry_own_weight(self, state: Array) -> None:
+        torques = holding_torques(self._cell.robot, dict(zip(JOINT_NAMES, state.tolist(), strict=False)))
+        self._position_offsets[:] = [torques[name] for name in JOINT_NAMES] / self._stiffness
+
+    def _plan(self, points: list[Waypoint]) -> None:
+        self._motion = Motion([Spline(points)], points[-1].time, *self._timing)
+
+
+def _worst(errors: Array, limits: Array) -> str:
+    index = int(np.argmax(errors / limits))
+    unit = "rad" if index < JOINTS else "rad/s"
+    return f"{JOINT_NAMES[index % JOINTS]} is off by {errors[index]:.4g} {unit}, and {limits[index]:g} is allowed."

@@ -1,0 +1,80 @@
+"""Where the arm should be at every physics step, from the state in which a goal or a stop finds it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from robotiq_sim_bridge.control.arm_goal import JOINTS, STILL, ArmGoal
+from robotiq_sim_bridge.model.geometry import Array
+from robotiq_sim_bridge.model.spline import Spline
+from robotiq_sim_bridge.model.trajectory import Waypoint
+from robotiq_sim_bridge.model.ur5e import HINGES
+
+BRAKING = 10.0
+"""rad/s², for changes of speed that no trajectory asked for. It is under 1 g at the arm's full reach."""
+
+_TICKS_AHEAD = 50
+_AT_REST = 0.01  # rad/s
+_LOWER = np.array([h.lower for h in HINGES.values()] + [-h.max_velocity for h in HINGES.values()])
+_UPPER = np.array([h.upper for h in HINGES.values()] + [h.max_velocity for h in HINGES.values()])
+
+
+class Motion:
+    """A sum of splines whose time starts now. States are six positions, then six velocities."""
+
+    def __init__(self, splines: list[Spline], duration: float, time_step: float, steps_per_tick: int) -> None:
+        self.ticks = 0
+        self._splines, self._duration = splines, duration
+        self._time_step, self._steps_per_tick = time_step, steps_per_tick
+        self._ahead = self._sample_ahead()
+
+    @property
+    def time(self) -> float:
+        return self.ticks * self._steps_per_tick * self._time_step
+
+    @property
+    def states(self) -> Array:
+        """A row for the start of each physics step of the present tick."""
+        return self._ahead[self.ticks % _TICKS_AHEAD]  # type: ignore[no-any-return]
+
+    def advance(self) -> None:
+        self.ticks += 1
+        if self.ticks % _TICKS_AHEAD == 0 and not self._over:
+            self._ahead = self._sample_ahead()
+
+    def _sample_ahead(self) -> Array:
+        self._over = self.time > self._duration
+        times = self.time + np.arange(_TICKS_AHEAD * self._steps_per_tick) * self._time_step
+        states = np.sum([spline.sample(times) for spline in self._splines], axis=0)
+        # A curve can overshoot the points that it joins.
+        return np.clip(states, _LOWER, _UPPER).reshape(_TICKS_AHEAD, self._steps_per_tick, 2 * JOINTS)
+
+
+def braking(state: Array) -> list[Waypoint]:
+    """Slows all joints evenly, so that the arm keeps to its direction."""
+    positions, velocities = state[:JOINTS], state[JOINTS:]
+    duration = float(np.abs(velocities).max()) / BRAKING
+    rest = Waypoint(duration, (positions + velocities * duration / 2).tolist(), STILL)
+    return [Waypoint(0.0, positions.tolist(), velocities.tolist()), rest] if duration > 0 else [rest]
+
+
+def following(goal: ArmGoal, state: Array, tick: float) -> list[Waypoint]:
+    """The goal's points, timed from now, and led into from `state` unless the first is due within a tick."""
+    points = [point._replace(time=point.time + goal.delay) for point in goal.trajectory]
+    if points[0].time < tick:
+        return points
+    return [Waypoint(0.0, state[:JOINTS].tolist(), state[JOINTS:].tolist(), STILL), *points]
+
+
+def joining(state: Array, start: Array) -> list[Waypoint]:
+    """What to add to a curve that begins at `start`, so that an arm in `state` is not jerked onto it."""
+    difference = state - np.clip(start, _LOWER, _UPPER)
+    if np.abs(state[JOINTS:]).max() < _AT_REST:
+        difference[JOINTS:] = 0.0  # Setting off at full speed is then what the trajectory asks for.
+    distance, speed = np.abs(difference).reshape(2, JOINTS)
+    # A cubic that fades over this time accelerates by at most 6 distance / time² + 4 speed / time.
+    duration = float((2 * speed + np.sqrt(4 * speed**2 + 6 * BRAKING * distance)).max()) / BRAKING
+    faded = Waypoint(duration, STILL, STILL)
+    if duration == 0:
+        return [faded]
+    return [Waypoint(0.0, difference[:JOINTS].tolist(), difference[JOINTS:].tolist()), faded]
