@@ -26,11 +26,11 @@ setup(
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{name}"]),
         (f"share/{name}", ["package.xml"]),
+        # Not a console script: on the path, it would hide the system's own `bridge` command.
+        (f"lib/{name}", ["resource/bridge"]),
         shared("launch"),
         shared("config"),
     ],
-    entry_points={
-        "console_scripts": [f"bridge = {name}.ros.node:main", f"robotiq-sim = {name}.cli.main:main"],
-    },
+    entry_points={"console_scripts": [f"robotiq-sim = {name}.cli.main:main"]},
     zip_safe=False,
 )

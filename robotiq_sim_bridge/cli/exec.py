@@ -11,11 +11,10 @@ from robotiq_sim_bridge.errors import BridgeError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s COMMAND [ARGUMENT ...]"
-    parser.add_argument("command", nargs=argparse.REMAINDER, help="for example: ros2 topic list")
+    parser.add_argument("words", nargs="+", metavar="COMMAND", help="for example: ros2 topic list")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    command = arguments.command[1:] if arguments.command[:1] == ["--"] else arguments.command
-    if not command:
+    if not arguments.words:
         raise BridgeError("exec needs a command to run, for example: exec ros2 topic list")
-    replace_process(command, find_ros().environment)
+    replace_process(arguments.words, find_ros().environment)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import signal
 import sys
 from typing import TYPE_CHECKING
 
 from robotiq_sim_bridge.cli.main import guarded
 from robotiq_sim_bridge.environments.prefix import share_folder
-from robotiq_sim_bridge.environments.ros import run_in_ros
+from robotiq_sim_bridge.environments.ros import find_ros
 from robotiq_sim_bridge.errors import BridgeError
 
 if TYPE_CHECKING:
@@ -25,7 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     for word in arguments.settings:
         _split(word)
-    run_in_ros(__name__, *([_SHOW] if arguments.show_args else arguments.settings))
+    ros = find_ros()
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # until `guarded`, below
+    ros.hand_over(__name__, *([_SHOW] if arguments.show_args else arguments.settings))
 
 
 def _split(word: str) -> tuple[str, str]:

@@ -9,6 +9,7 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 
+import robotiq_sim_bridge
 from robotiq_sim_bridge.environments.prefix import checkout
 from robotiq_sim_bridge.errors import BridgeError, suggest
 
@@ -25,7 +26,7 @@ VERBS = {
     "setup": "Only install, so that the other verbs work with no network.",
     "test": "Run the linters, the type checker and the tests.",
 }
-# These hand their arguments to another program, options included.
+# These hand their arguments to another program, options included, and get them unparsed as `words`.
 _PASSING_ON = ("exec", "test")
 
 
@@ -38,6 +39,8 @@ def main(words: Sequence[str] | None = None) -> int:
 def guarded(action: Callable[[], int]) -> int:
     """The exit status of `action`. What the user can put right is a message, and Ctrl-C is quiet."""
     try:
+        # Whoever started this Python may have held Ctrl-C back, so that it can't hit an import.
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
         return action()
     except BridgeError as error:
         print(f"error: {error}", file=sys.stderr)
@@ -58,9 +61,10 @@ def _dispatch(command: str, words: list[str]) -> int:
     module = importlib.import_module(f"robotiq_sim_bridge.cli.{verb}")
     parser = argparse.ArgumentParser(prog=f"{command} {verb}", description=verbs[verb])
     module.add_arguments(parser)
-    if verb in _PASSING_ON and rest[:1] not in (["-h"], ["--help"], ["--"]):
-        rest.insert(0, "--")
-    arguments = parser.parse_args(rest)
+    if verb in _PASSING_ON and rest[:1] not in (["-h"], ["--help"]):
+        arguments = argparse.Namespace(words=rest[1:] if rest[:1] == ["--"] else rest)
+    else:
+        arguments = parser.parse_args(rest)
     status: int = module.run(arguments)
     return status
 
@@ -69,6 +73,6 @@ def _usage(command: str, verbs: dict[str, str]) -> str:
     rows = "\n".join(f"  {verb:<9}{summary}" for verb, summary in verbs.items())
     return (
         f"usage: {command} VERB [...]\n\n"
-        "A simulated UR5e and Robotiq 2F-85 for ROS 2 that grips with the force and speed it is asked for.\n\n"
+        f"{robotiq_sim_bridge.__doc__}\n\n"
         f"{rows}\n\n`{command} VERB --help` says more."
     )

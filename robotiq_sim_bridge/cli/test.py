@@ -14,7 +14,7 @@ from robotiq_sim_bridge.environments.testing import isaac_source, suite_runtime
 from robotiq_sim_bridge.errors import BridgeError
 
 _ROOT = PACKAGE.parent
-_SELECTING = ("-k", "-m", "--lf", "--last-failed", "--co", "--sw", "--stepwise")
+_SELECTING = ("--lf", "--last-failed", "--co", "--collect-only", "--sw", "--stepwise")
 # The extensions of Isaac Sim that the adapter imports. Each is a root of its own in the `isaacsim` namespace.
 _ISAAC_EXTENSIONS = ("isaacsim.simulation_app", "isaacsim.core.*", "isaacsim.physics.newton*")
 
@@ -23,16 +23,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [lint | PYTEST ARGUMENT ...]"
     parser.add_argument(
         "words",
-        nargs=argparse.REMAINDER,
+        nargs="*",
         metavar="ARGUMENT",
         help="arguments that select tests run only those; `lint` runs all but the tests",
     )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    words = arguments.words[1:] if arguments.words[:1] == ["--"] else arguments.words
+    words = arguments.words
     suite = suite_runtime()
-    if any(word.startswith(_SELECTING) or os.path.exists(word.partition("::")[0]) for word in words):
+    if any(map(_selects_tests, words)):
         if not Path.cwd().is_relative_to(_ROOT) and not any(map(os.path.exists, words)):
             os.chdir(_ROOT)
         suite.hand_over("pytest", *words)
@@ -47,6 +47,12 @@ def run(arguments: argparse.Namespace) -> int:
     if failed:
         raise BridgeError(f"These failed, as shown above: {', '.join(failed)}.")
     return 0
+
+
+def _selects_tests(word: str) -> bool:
+    if word.startswith("-"):
+        return word.startswith(("-k", "-m")) or word in _SELECTING
+    return word.startswith("test/") or ".py" in word or os.path.isdir(word)
 
 
 def _lint_steps(suite: Runtime) -> dict[str, list[str]]:

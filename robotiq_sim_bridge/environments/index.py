@@ -17,6 +17,7 @@ def uv_environment() -> dict[str, str]:
     derived = {
         "UV_CACHE_DIR": str(cache_dir() / "downloads"),
         "UV_SYSTEM_CERTS": "true",
+        "UV_NATIVE_TLS": "true",  # the same, for an older uv
         "UV_INDEX_URL": pip.get("index-url", ""),
         "UV_EXTRA_INDEX_URL": " ".join(_present(pip.get("extra-index-url", ""))),
         "UV_FIND_LINKS": ",".join(_present(pip.get("find-links", ""))),
@@ -71,7 +72,7 @@ def _pip_files() -> list[Path]:
 def _present(locations: str) -> list[str]:
     """Leaves out local folders that don't exist, which pip skips and uv refuses."""
     return [
-        location
+        location if urlsplit(location).scheme else os.path.abspath(location)
         for location in map(os.path.expanduser, locations.split())
         if urlsplit(location).scheme not in ("", "file") or os.path.exists(unquote(urlsplit(location).path))
     ]

@@ -1,4 +1,4 @@
-"""Finds the user's Isaac Sim and checks that it can start, without importing it or writing to it."""
+"""Finds the user's Isaac Sim and checks that it can start, without installing anything into it."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import glob
 import json
 import os
 import re
+import shlex
 import shutil
 import sys
 from dataclasses import dataclass
@@ -14,13 +15,13 @@ from pathlib import Path
 from robotiq_sim_bridge.environments.steps import probe
 from robotiq_sim_bridge.errors import BridgeError
 
-OLDEST, FIRST_UNKNOWN = (6, 1), (7, 0)
+OLDEST, FIRST_UNKNOWN = (6, 2), (7, 0)
 _STANDALONE = "Or choose the standalone runtime (runtime:=standalone, --runtime standalone)."
 # Importing isaacsim would ask for its licence, so this reads only what pip recorded.
 _DESCRIBE = """
 import importlib.metadata, json
 try:
-    found = importlib.metadata.distribution("isaacsim")
+    found = importlib.metadata.distribution("isaacsim-app")
     print(json.dumps([found.version, str(found.locate_file("isaacsim"))]))
 except importlib.metadata.PackageNotFoundError:
     print("null")
@@ -39,9 +40,9 @@ def find_isaac(isaac_python: str, environment: dict[str, str]) -> IsaacSim | Non
     """The Isaac Sim of `isaac_python`, which must have one, or else the first in the usual places."""
     if not isaac_python:
         return next(filter(None, (_describe(python, environment) for python in _usual_places())), None)
-    path = Path(shutil.which(isaac_python) or isaac_python).expanduser().absolute()
-    if path.is_dir():
-        path = path / "python.sh" if (path / "python.sh").exists() else path / "bin/python"
+    path = Path(shutil.which(isaac_python) or os.path.expanduser(isaac_python)).absolute()
+    if os.path.isdir(path):
+        path = path / "python.sh" if os.path.exists(path / "python.sh") else path / "bin/python"
     wanted = "Give Isaac Sim's python.sh, or the Python into which pip installed isaacsim."
     if not os.access(path, os.X_OK):
         raise BridgeError(f"isaac_python: {path} is not a program that can be run. {wanted}")
@@ -70,12 +71,15 @@ def check_version(isaac: IsaacSim) -> None:
 
 def check_licence(isaac: IsaacSim, environment: dict[str, str]) -> None:
     """A pip install asks on its first import, and the worker has no terminal to answer on."""
-    by_variable = environment.get("OMNI_KIT_ACCEPT_EULA", "").lower() in ("y", "yes", "1")
-    if isaac.from_pip and not by_variable and not (isaac.folder / "kit/EULA_ACCEPTED").is_file():
+    if not isaac.from_pip or environment.get("OMNI_KIT_ACCEPT_EULA", "").lower() in ("y", "yes", "1"):
+        return
+    # With its input closed, the question fails the import and stays unanswered.
+    command = [isaac.python, "-c", "from isaacsim import SimulationApp"]
+    if probe(command, environment) is None:
         raise BridgeError(
-            "NVIDIA's licence for Isaac Sim has not been accepted yet, and only you can accept it. Run "
-            f"`{isaac.python} -c 'import isaacsim'` once to read it and answer, or, if you agree to it, set "
-            f"OMNI_KIT_ACCEPT_EULA=YES. {_STANDALONE}"
+            "Isaac Sim can't be imported, most likely as NVIDIA's licence has not been accepted yet, which "
+            f"only you can do. Run `{shlex.join(command)}` once to read it and answer, or, if you agree to "
+            f"it, set OMNI_KIT_ACCEPT_EULA=YES. {_STANDALONE}"
         )
 
 
@@ -89,26 +93,16 @@ def check_gpu(environment: dict[str, str]) -> None:
 
 
 def _usual_places() -> list[str]:
-    active = [
-        os.path.join(os.environ[name], "bin")
-        for name in ("VIRTUAL_ENV", "CONDA_PREFIX")
-        if name in os.environ
-    ]
-    named = [os.environ.get(name, "") for name in ("ISAACSIM_PATH", "ISAAC_PATH")]
-    unpacked = [
-        *named,
-        *map(os.path.expanduser, ("~/isaacsim", "~/isaac-sim", "/isaac-sim", "/opt/isaacsim")),
-    ]
+    home, variable = Path.home(), os.environ.get
+    environments = [variable("VIRTUAL_ENV"), variable("CONDA_PREFIX"), sys.prefix, home / "env_isaacsim"]
+    programs = [*(Path(folder, "bin") for folder in environments if folder), *map(Path, os.get_exec_path())]
     # pip puts an `isaacsim` command beside the Python, which spares us starting each Python to ask it.
-    programs = [
-        *active,
-        os.path.dirname(sys.executable),
-        *os.get_exec_path(),
-        os.path.expanduser("~/env_isaacsim/bin"),
+    places = [folder / "python3" for folder in programs if os.path.exists(folder / "isaacsim")]
+    unpacked = [variable("ISAACSIM_PATH"), variable("ISAAC_PATH"), home / "isaacsim", home / "isaac-sim"]
+    places += [Path(folder, "python.sh") for folder in (*unpacked, "/isaac-sim", "/opt/isaacsim") if folder]
+    return [
+        str(place) for place in dict.fromkeys(places) if place.is_absolute() and os.access(place, os.X_OK)
     ]
-    places = [os.path.join(folder, "python3") for folder in programs if os.path.exists(f"{folder}/isaacsim")]
-    places += [os.path.join(folder, "python.sh") for folder in unpacked]
-    return [place for place in dict.fromkeys(places) if os.path.isabs(place) and os.access(place, os.X_OK)]
 
 
 def _describe(python: str, environment: dict[str, str]) -> IsaacSim | None:

@@ -44,10 +44,8 @@ def find_python(report: Callable[[str], None] = to_stderr) -> Path:
 
 def shared_library(python: Path) -> Path:
     """The libpython that ROS 2's compiled modules link to, for this Python or virtual environment."""
-    folders = python.resolve().parents[1]
-    for pattern in (f"lib/{LIBRARY}", f"lib64/{LIBRARY}", f"lib/*-linux-gnu/{LIBRARY}"):
-        for library in folders.glob(pattern):
-            return library
+    if library := _library_of(python):
+        return library
     raise BridgeError(
         f"The bundled ROS 2 needs {LIBRARY}, which {python.resolve()} lacks. On Debian and Ubuntu: sudo apt "
         f"install libpython{VERSION}. With pyenv, build it again with PYTHON_CONFIGURE_OPTS=--enable-shared. "
@@ -55,11 +53,21 @@ def shared_library(python: Path) -> Path:
     )
 
 
+def _library_of(python: Path) -> Path | None:
+    prefix = python.resolve().parents[1]
+    folders = ("lib", "lib64", "lib/*-linux-gnu")
+    return next((library for folder in folders for library in prefix.glob(f"{folder}/{LIBRARY}")), None)
+
+
 def _installed() -> Path | None:
+    """The first with a shared library, or else the first: only the bundled ROS 2 needs one."""
+    first = None
     for candidate in interpreters(f"python{VERSION}"):
         if base := probe([candidate, "-I", "-c", _PRINT_BASE]):
-            return Path(base)
-    return None
+            if _library_of(Path(base)):
+                return Path(base)
+            first = first or Path(base)
+    return first
 
 
 def _from_conda(report: Callable[[str], None]) -> Path | None:
