@@ -1,0 +1,152 @@
+"""Reads scene files, and sees that their objects can stand together."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from robotiq_sim_bridge.errors import BridgeError, suggest
+from robotiq_sim_bridge.model.cell import Cell
+from robotiq_sim_bridge.model.geometry import Pose
+from robotiq_sim_bridge.model.object_fields import KEYS, POSITION, ObjectReader
+from robotiq_sim_bridge.model.overlap import SKIN, Occupancy, solids_at
+from robotiq_sim_bridge.model.robot import WORLD
+from robotiq_sim_bridge.model.scene import Scene, SceneObject
+from robotiq_sim_bridge.model.yaml_fields import Fields
+from robotiq_sim_bridge.model.yaml_file import parse_yaml, read_yaml
+
+MAX_OBJECTS = 200
+MAX_NAME_LENGTH = 100
+
+_BUNDLED = Path(__file__).with_name("scenes")
+
+
+def bundled_scenes() -> list[str]:
+    return sorted(path.stem for path in _BUNDLED.glob("*.yaml"))
+
+
+def read_scene(name_or_path: str, cell: Cell) -> Scene:
+    if name_or_path in bundled_scenes():
+        name_or_path = str(_BUNDLED / f"{name_or_path}.yaml")
+    elif not {"/", "."} & set(name_or_path) and not os.path.exists(name_or_path):
+        hint = suggest(name_or_path.lower(), bundled_scenes())
+        raise BridgeError(f"Unknown scene '{name_or_path}'. {hint} Or give the path of a scene file.")
+    return _scene(read_yaml(name_or_path), cell, name_or_path, Path(name_or_path).parent)
+
+
+def parse_scene(text: str, cell: Cell, source: str = "scene") -> Scene:
+    """Meshes are looked for from the working directory."""
+    return _scene(parse_yaml(text, source), cell, source, Path())
+
+
+def read_object(
+    text: str,
+    cell: Cell,
+    others: Scene,
+    link_poses: Mapping[str, Pose] | None = None,
+    name: str = "",
+    pose: Pose | None = None,
+) -> SceneObject:
+    """One object to add to `others`, which carry their present poses. `name` and `pose` override the text's."""
+    source = "resource"
+    document = parse_yaml(text, source)
+    if isinstance(document, dict) and "objects" in document:
+        document = _entries(document, source)
+    entries = document if isinstance(document, list) else [document]
+    if len(entries) != 1:
+        raise BridgeError(f"{source}: this holds {len(entries)} objects. Spawn one at a time.")
+    if len(others) >= MAX_OBJECTS:
+        raise BridgeError(f"The scene already has the limit of {MAX_OBJECTS} objects. Delete one first.")
+    return _Layout(cell, link_poses or cell.start_poses(), source, Path(), others).place(
+        entries[0], name, pose
+    )
+
+
+def _scene(document: object, cell: Cell, source: str, folder: Path) -> Scene:
+    layout = _Layout(cell, cell.start_poses(), source, folder)
+    return tuple(layout.place(entry) for entry in _entries(document, source))
+
+
+def _entries(document: object, source: str) -> list[object]:
+    if not isinstance(document, dict):
+        raise BridgeError(f"{source}: a scene begins with `objects:`. For none, write `objects: []`.")
+    fields = Fields(document, source)
+    fields.allow_only(["objects"])
+    entries = fields.items("objects")
+    if len(entries) > MAX_OBJECTS:
+        raise fields.error(
+            "objects", f"has {len(entries)} items, over the limit of {MAX_OBJECTS}. Remove some."
+        )
+    return entries
+
+
+class _Layout:
+    """The names and the space that are taken so far."""
+
+    def __init__(
+        self, cell: Cell, link_poses: Mapping[str, Pose], source: str, folder: Path, others: Scene = ()
+    ) -> None:
+        self._source = source
+        self._reader = ObjectReader(cell, link_poses, folder)
+        self._frames = {WORLD, *(link.name for link in cell.robot.links)}
+        self._names = {other.name for other in others}
+        self._count = 0
+        self._space = Occupancy()
+        for link in cell.robot.links:
+            if link.colliders:
+                self._space.add(f"the robot's {link.name}", solids_at(link.colliders, link_poses[link.name]))
+        for other in others:
+            self._space.add(f"the object '{other.name}'", solids_at(other.colliders, other.pose))
+
+    def place(self, entry: object, name: str = "", pose: Pose | None = None) -> SceneObject:
+        self._count += 1
+        fields = Fields(entry, f"{self._source}, object {self._count}")
+        if name or "name" in fields:
+            name = self._free_name(fields, name or fields.text("name"))
+            fields = Fields(entry, f"{self._source}, object '{name}'")
+        fields.allow_only(KEYS)
+        placed = self._reader.read(fields, name or fields.text("name"))
+        if pose is not None:
+            placed = replace(placed, pose=_checked(pose, fields))
+        self._take_space(placed, fields)
+        self._names.add(name)
+        return placed
+
+    def _free_name(self, fields: Fields, name: str) -> str:
+        if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable() or name.startswith("/"):
+            raise fields.error(
+                "name",
+                f"names a TF frame, so give 1 to {MAX_NAME_LENGTH} printable characters, the first no '/'.",
+            )
+        if name in self._frames or name in self._names:
+            owner = "a frame of the robot" if name in self._frames else "another object"
+            raise fields.error("name", f"is '{name}', as {owner} is called. Choose another.")
+        return name
+
+    def _take_space(self, placed: SceneObject, fields: Fields) -> None:
+        solids = solids_at(placed.colliders, placed.pose)
+        depth = SKIN - min(solid.low[2] for solid in solids)
+        if depth > 2 * SKIN:
+            raise fields.error(
+                "position",
+                f"puts it {depth * 1000:.3g} mm into the table. It is the object's centre: "
+                f"raise that to {placed.pose.position[2] + depth:.5g} m above the table.",
+            )
+        if occupant := self._space.occupant(solids):
+            cause = "puts it" if "position" in fields else "is left out, and it would start"
+            raise fields.error("position", f"{cause} inside {occupant}. Move it, or change its 'size'.")
+        self._space.add(f"the object '{placed.name}'", solids)
+
+
+def _checked(pose: Pose, fields: Fields) -> Pose:
+    for coordinate in pose.position:
+        if complaint := POSITION.complaint(coordinate):
+            raise fields.error("position", complaint)
+    length = math.hypot(*pose.orientation)
+    if not 1e-6 < length < math.inf:
+        raise fields.error("orientation", "is no rotation. Give a unit quaternion.")
+    x, y, z, w = (part / length for part in pose.orientation)
+    return Pose(pose.position, (x, y, z, w))

@@ -1,0 +1,2 @@
+# Only the robot and the table.
+objects: []
