@@ -155,4 +155,5 @@ class ArmController:
 def _worst(errors: Array, limits: Array) -> str:
     index = int(np.argmax(errors / limits))
     unit = "rad" if index < JOINTS else "rad/s"
-    return f"{JOINT_NAMES[index % JOINTS]} is off by {errors[index]:.4g} {unit}, and {limits[index]:g} is allowed."
+    name = JOINT_NAMES[index % JOINTS]
+    return f"{name} is off by {errors[index]:.4g} {unit}, and {limits[index]:g} is allowed."

@@ -94,7 +94,7 @@ def tolerance(value: float, default: float, where: str) -> float:
 
 
 def tolerances(given: Iterable[tuple[str, float, float]], defaults: Tolerances, where: str) -> Tolerances:
-    """The defaults, changed by a joint's name, position tolerance and velocity tolerance for each of `given`."""
+    """The defaults, changed by each of `given`: a joint's name, then its position and velocity tolerance."""
     limits = list(defaults)
     for name, position, velocity in given:
         index = joint_index(name)

@@ -35,7 +35,7 @@ class Motion:
     @property
     def states(self) -> Array:
         """A row for the start of each physics step of the present tick."""
-        return self._ahead[self.ticks % _TICKS_AHEAD]  # type: ignore[no-any-return]
+        return self._ahead[self.ticks % _TICKS_AHEAD]
 
     def advance(self) -> None:
         self.ticks += 1
