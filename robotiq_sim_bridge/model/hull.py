@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model.geometry import Array, Pose
@@ -45,7 +47,7 @@ def convex_hull(points: Array) -> Hull:
         stale = outside[np.isin(above[outside], lit)]
     used, triangles = np.unique([faces[face] for face in sorted(alive)], return_inverse=True)
     corners = points[used] - (points[used].min(axis=0) + points[used].max(axis=0)) / 2
-    return Hull(tuple(map(tuple, corners.tolist())), tuple(map(tuple, triangles.reshape(-1, 3).tolist())))
+    return Hull(_rows(corners), _rows(triangles.reshape(-1, 3)))
 
 
 def hull_inertial(hull: Hull, mass: float) -> Inertial:
@@ -81,6 +83,10 @@ def _tetrahedron(points: Array, tolerance: float) -> list[_Triangle]:
     if np.linalg.det(points[[b, c, d]] - points[a]) > 0:
         b, c = c, b
     return [(a, b, c), (a, d, b), (b, d, c), (c, d, a)]
+
+
+def _rows(table: NDArray[Any]) -> tuple[Any, ...]:
+    return tuple(map(tuple, table.tolist()))
 
 
 def _plane(points: Array, face: _Triangle) -> Array:

@@ -50,7 +50,7 @@ def read_object(
     name: str = "",
     pose: Pose | None = None,
 ) -> SceneObject:
-    """One object to add to `others`, which carry their present poses. `name` and `pose` override the text's."""
+    """One object to add to `others`, at their present poses. `name` and `pose` override the text's."""
     source = "resource"
     document = parse_yaml(text, source)
     if isinstance(document, dict) and "objects" in document:

@@ -15,7 +15,7 @@ ROBOT_NAME = "ur5e_robotiq_2f_85"
 
 
 def robot_urdf(cell: Cell, mesh_uri: Callable[[str], str], frame_prefix: str = "") -> str:
-    """`mesh_uri` gives the address of a `MeshFile.path`. The prefix goes before each link's name but `world`."""
+    """`mesh_uri` gives the address of a `MeshFile.path`. Every link but `world` gets the prefix."""
     robot = Element("robot", name=ROBOT_NAME)
     SubElement(robot, "link", name=WORLD)
     robot.extend(_link(link, mesh_uri, frame_prefix) for link in cell.robot.links)

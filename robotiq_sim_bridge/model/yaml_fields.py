@@ -67,7 +67,7 @@ class Fields:
 
     def flag(self, key: str, default: bool | None = None) -> bool:
         value = self.value(key, default)
-        word = str(value).lower()
+        word = _word(value).lower()
         if word not in ("true", "false", "1", "0"):
             raise self.error(key, f"must be true or false, but is {_shown(value)}.")
         return word in ("true", "1")
@@ -75,7 +75,7 @@ class Fields:
     def choice(self, key: str, choices: Collection[str], default: str | None = None) -> str:
         """One of `choices`, in whatever case it is written."""
         value = self.value(key, default)
-        word = str(value).strip().lower()
+        word = _word(value).strip().lower()
         for choice in choices:
             if choice.lower() == word:
                 return choice
@@ -107,7 +107,7 @@ class Fields:
 
     def _as_number(self, key: str, value: object, allowed: Range) -> float:
         try:
-            number = float(str(value).replace("\N{MINUS SIGN}", "-"))
+            number = float(_word(value).replace("\N{MINUS SIGN}", "-"))
         except ValueError:
             number = math.nan
         if not math.isfinite(number):
@@ -116,6 +116,11 @@ class Fields:
         if complaint := allowed.complaint(number):
             raise self.error(key, complaint)
         return number
+
+
+def _word(value: object) -> str:
+    """A single value as text. Aliases could make a whole list take gigabytes."""
+    return str(value) if isinstance(value, str | int | float) else ""
 
 
 def _shown(value: object) -> str:

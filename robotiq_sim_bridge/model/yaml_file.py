@@ -52,7 +52,7 @@ def parse_yaml(text: str, source: str) -> object:
         raise BridgeError(_syntax_message(error, text, source)) from None
     except (yaml.reader.ReaderError, UnicodeError):
         raise BridgeError(f"{source}: this is not plain text. Save it as YAML in UTF-8.") from None
-    except (ValueError, LookupError, AttributeError, TypeError):  # PyYAML's own, for such as `!!float x`.
+    except (ValueError, LookupError, AttributeError, TypeError, OverflowError):  # As for `!!float x`.
         raise BridgeError(f"{source}: a value does not fit its `!!` tag. Remove the tag.") from None
     if len(documents) > 1:
         raise BridgeError(f"{source}: this holds {len(documents)} documents, parted by `---`. Keep one.")
@@ -75,7 +75,7 @@ def _check_structure(text: str, source: str) -> None:
     anchored: dict[str | None, tuple[int, int]] = {}
     values = 0
     for event in yaml.parse(text, _Loader):
-        where = f"{source}, line {event.start_mark.line + 1}"
+        where = f"{source}, line {event.start_mark.line + 1}" if event.start_mark else source
         depth = 0
         if isinstance(event, yaml.NodeEvent):
             if unclosed:
