@@ -5,6 +5,7 @@ When the gripper is open, every link's axes are the base's. Widths are measured 
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from math import pi
 
@@ -17,6 +18,7 @@ from robotiq_sim_bridge.model.shapes import Box, Collider, Cylinder, Inertial
 _BLACK, _ALUMINIUM, _RUBBER = (0.13, 0.13, 0.14), (0.72, 0.75, 0.8), (0.25, 0.45, 0.75)
 _MESHES = "grippers/robotiq_2f_85/meshes/visual"
 _BAR_THICKNESS = 0.012
+_SHANK_LENGTH = 0.0097
 _GRASP_GAP = 0.04
 _MAX_TORQUE, _MAX_VELOCITY = 50.0, 2.0  # Above what 235 N and 150 mm/s need at any opening.
 
@@ -76,10 +78,18 @@ def _finger_links(side: str, tip: Fingertip) -> list[Link]:
 
     pad = Box((tip.end - tip.start, tip.width, tip.thickness))
     behind_face = Pose((0, 0, -tip.thickness / 2))
+    inner_finger = bar(
+        "finger_tip", (PIVOT_C, PIVOT_D), 0.015, gripper.INNER_FINGER_MASS, "inner_finger", _BLACK
+    )
+    shank = Collider(  # From pivot D up to the stock pad. An encompassed object rests on it.
+        f"{side}_finger_tip_shank",
+        Box((_BAR_THICKNESS, 0.015, _SHANK_LENGTH)),
+        Pose(offset(side, PIVOT_C, (PIVOT_D[0], PIVOT_D[1] + _SHANK_LENGTH / 2))),
+    )
     return [
         bar("knuckle", (PIVOT_A, PIVOT_B), 0.024, gripper.OUTER_KNUCKLE_MASS, "outer_knuckle", _ALUMINIUM),
         bar("finger", (PIVOT_B, PIVOT_C), 0.027, gripper.OUTER_FINGER_MASS, "outer_finger", _BLACK),
-        bar("finger_tip", (PIVOT_C, PIVOT_D), 0.015, gripper.INNER_FINGER_MASS, "inner_finger", _BLACK),
+        dataclasses.replace(inner_finger, colliders=(*inner_finger.colliders, shank)),
         bar("inner_knuckle", (PIVOT_E, PIVOT_D), 0.039, gripper.INNER_KNUCKLE_MASS, "inner_knuckle", _BLACK),
         Link(
             f"robotiq_85_{side}_pad",

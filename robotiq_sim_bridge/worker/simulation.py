@@ -11,11 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from robotiq_sim_bridge.control.arm import ArmController
-from robotiq_sim_bridge.control.gripper import GripperController, GripperReading
+from robotiq_sim_bridge.control.gripper import GripperController
+from robotiq_sim_bridge.control.gripper_servo import GripperReading
 from robotiq_sim_bridge.engines.choice import start_engine
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model import gripper
 from robotiq_sim_bridge.model.cell import ALL_JOINTS, DRIVEN, build_cell
+from robotiq_sim_bridge.model.drives import gripper_gains
 from robotiq_sim_bridge.model.geometry import Array, Pose, Twist, Wrench, dot, subtract
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.scene import Scene, SceneObject
@@ -42,7 +44,8 @@ class Simulation:
             shutil.rmtree(self._folder)
             raise
         self._first_scene = scene
-        self.gripper = GripperController(self.rig.linkage, self.steps_per_tick * options.time_step)
+        period, damping = self.steps_per_tick * options.time_step, gripper_gains(options.time_step).damping
+        self.gripper = GripperController(self.rig.linkage, period, damping)
         self.arm = ArmController(self.cell, options.time_step, self.steps_per_tick)
         self._restart()
 
@@ -54,11 +57,15 @@ class Simulation:
         """Takes physics steps. How they are split over calls makes no difference to the result."""
         while count > 0:
             if not len(self._arm_targets):
-                self._control()
+                self.engine.drive_gripper(*self.gripper.update())
+                arm = self.engine.joint_positions()[:DRIVEN], self.engine.joint_velocities()[:DRIVEN]
+                self._arm_targets = self.arm.update(*arm)
             batch, self._arm_targets = self._arm_targets[:count], self._arm_targets[count:]
             self.engine.step(batch)
             self.steps += len(batch)
             count -= len(batch)
+            if not len(self._arm_targets):
+                self._observe()
 
     def snapshot(self) -> Snapshot:
         positions = self.rig.to_ros @ self.engine.joint_positions()
@@ -130,11 +137,9 @@ class Simulation:
         shutil.rmtree(self._folder, ignore_errors=True)
         self.engine.close()
 
-    def _control(self) -> None:
-        positions = self.rig.to_ros @ self.engine.joint_positions()
-        reading, _ = self._read_gripper(positions)
-        self.engine.drive_gripper(*self.gripper.update(reading))
-        self._arm_targets = self.arm.update(positions[:DRIVEN], self.engine.joint_velocities()[:DRIVEN])
+    def _observe(self) -> None:
+        reading, _ = self._read_gripper(self.rig.to_ros @ self.engine.joint_positions())
+        self.gripper.observe(reading)
 
     def _read_gripper(self, positions: Array) -> tuple[GripperReading, tuple[Wrench, Wrench]]:
         left, right = self.engine.pad_states()
@@ -180,9 +185,6 @@ class Simulation:
                 pose, twist = kept[scene[index]]
                 self.engine.set_object(slot, Pose.from_row(pose), Twist.from_row(twist))
         self.engine.drive_gripper(*self.gripper.drive)
-        # The next control tick needs contacts to read, and only a step gives them.
-        if not len(self._arm_targets):
-            self._arm_targets = self.arm.update(before.positions[:DRIVEN], before.velocities[:DRIVEN])
 
     def _restart(self) -> None:
         self.engine.reset()
@@ -191,4 +193,5 @@ class Simulation:
             self.engine.set_object(slot, self.scene[index].pose, _AT_REST)
         self.gripper.reset()
         self.arm.reset()
+        self.engine.drive_gripper(*self.gripper.drive)
         self._arm_targets: Array = np.empty((0, 2 * DRIVEN))

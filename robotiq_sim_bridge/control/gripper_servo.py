@@ -1,0 +1,134 @@
+"""Turns a target, a speed and a force into the drive's velocity target and maxForce, tick by tick.
+
+The drive is a damper: its torque is damping × (velocity target - velocity), cut off at maxForce. So the velocity
+target sets the speed in free air, and once something blocks the fingers it is raised until maxForce is what acts.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from robotiq_sim_bridge.model.linkage import Linkage
+
+ACCELERATION = 3.0  # m/s² of the gap: full speed within 4 mm
+APPROACH_RATE = 50.0  # 1/s: the speed for each metre still to go
+ARRIVED = 5e-5  # m
+FORCE_RAMP = 0.3  # s. After a step down in force the linkage springs back, and the object falls.
+
+_SPEED_GAIN = 0.6  # The share of a speed error that is made up in one tick.
+_BLOCKED_GROWTH = 1.8  # Each tick, so that even at 2 mm/s the full force stands in a tenth of a second.
+_SATURATION = 1.2  # How far past maxForce the damper is asked to go.
+_YIELDING = 0.01  # m/s. Slower than this, a pinched object is only being compressed.
+_TOUCH = 0.5  # N
+_ON_STOP = math.radians(1.0)
+_TRIM_GAIN = 0.4
+_MIN_TRIM, _MAX_TRIM = 0.3, 2.5
+
+
+class GripperReading(NamedTuple):
+    angle: float
+    gap: float
+    pad_forces: tuple[float, float]
+    """Along each pad's normal. A squeeze is positive."""
+    off_stop: float
+    """How far pivot B has left its stop, in radians, on the finger where that is further."""
+
+    @property
+    def force(self) -> float:
+        return (self.pad_forces[0] + self.pad_forces[1]) / 2
+
+    @property
+    def pinching(self) -> bool:
+        """Whether both pads press, and are parallel. Otherwise the links may carry part of the load."""
+        return min(self.pad_forces) > _TOUCH and self.off_stop < _ON_STOP
+
+
+class Drive(NamedTuple):
+    velocity: float
+    max_torque: float
+
+
+class GripperServo:
+    def __init__(self, linkage: Linkage, period: float, damping: float, force: float, speed: float) -> None:
+        self._linkage, self._period, self._damping = linkage, period, damping
+        self.target, self.speed = 0.0, speed
+        self.force = self._final_force = force
+        self.drive = Drive(0.0, force * linkage.lever(0.0))
+        self.saturated = False
+        """Whether the drive is at maxForce."""
+        self._force_step = 0.0
+        self._closing_speed = 0.0  # m/s
+        self._push = 0.0  # rad/s on top of the wanted velocity, to overcome a load
+        self._trim = 1.0
+        self._last = GripperReading(0.0, linkage.open_gap, (0.0, 0.0), 0.0)
+
+    def aim(self, target: float, speed: float, force: float) -> None:
+        """`target` is an angle. The force changes along a ramp if something is being held."""
+        self.target, self.speed = target, speed
+        if self._push * (target - self._last.angle) < 0 and self.saturated:
+            self._let_go()
+            self._closing_speed = 0.0
+        if not self.saturated:
+            self.force = force
+        if force != self._final_force:
+            self._force_step = abs(force - self.force) * self._period / FORCE_RAMP
+        self._final_force = force
+
+    def halt(self, angle: float) -> None:
+        self.target, self._closing_speed = angle, 0.0
+        self._let_go()
+
+    def remaining(self, angle: float) -> float:
+        """Metres of gap to the target, positive when closing."""
+        return (self.target - angle) * self._linkage.lever(angle)
+
+    @property
+    def ramping(self) -> bool:
+        return self.force != self._final_force
+
+    def trimming(self, reading: GripperReading) -> bool:
+        return self.saturated and reading.pinching and self._push > 0
+
+    def update(self, reading: GripperReading) -> Drive:
+        lever = self._linkage.lever(reading.angle)
+        remaining = self.remaining(reading.angle)
+        moved = (reading.angle - self._last.angle) * lever / self._period
+        if self.saturated and self._last.force > _TOUCH > reading.force:
+            self._let_go()  # The object has gone.
+        else:
+            self._overcome_load(reading, moved, lever, remaining)
+        self._last = reading
+
+        wanted = min(self.speed, APPROACH_RATE * abs(remaining), math.sqrt(2 * ACCELERATION * abs(remaining)))
+        change = math.copysign(wanted, remaining) - self._closing_speed
+        self._closing_speed += _clamp(change, ACCELERATION * self._period)
+
+        to_go = self._final_force - self.force
+        self.force = self._final_force - (to_go - _clamp(to_go, self._force_step))
+        max_torque = self.force * lever * self._trim
+        full_push = _SATURATION * max_torque / self._damping
+        self._push = _clamp(self._push, full_push)
+        self.saturated = abs(self._push) == full_push
+        self.drive = Drive(self._closing_speed / lever + self._push, max_torque)
+        return self.drive
+
+    def _overcome_load(self, reading: GripperReading, moved: float, lever: float, remaining: float) -> None:
+        wanted = self._closing_speed
+        compressing = reading.pinching and wanted > 0 and moved < _YIELDING
+        blocked = abs(remaining) > ARRIVED and (compressing or moved * wanted < 0.3 * wanted * wanted)
+        if blocked and self.trimming(reading):
+            # The pads move on an arc, so an object's weight, or the table, helps or hinders the squeeze.
+            error = (self.force - reading.force) / max(self.force, reading.force)
+            self._trim = min(max(self._trim * (1 + _TRIM_GAIN * error), _MIN_TRIM), _MAX_TRIM)
+        if blocked and self._push * wanted > 0:
+            self._push = self._push * _BLOCKED_GROWTH + _SPEED_GAIN * wanted / lever
+        else:
+            self._push += _SPEED_GAIN * (wanted - moved) / lever
+
+    def _let_go(self) -> None:
+        self._push, self._trim, self.saturated = 0.0, 1.0, False
+
+
+def _clamp(value: float, limit: float) -> float:
+    return max(-limit, min(limit, value))

@@ -1,0 +1,167 @@
+"""Newton, standalone. Newton builds the MuJoCo model and this steps it directly, which is several times faster."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import mujoco
+import newton_usd_schemas  # noqa: F401  USD sees only the schemas that are registered before its first stage.
+import numpy as np
+
+from robotiq_sim_bridge.engines.mujoco_model import CompiledModel, ModelCache
+from robotiq_sim_bridge.engines.protocol import PadState
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.model.cell import DRIVEN
+from robotiq_sim_bridge.model.geometry import Array, Pose, Twist, Wrench, add, cross, subtract
+from robotiq_sim_bridge.model.options import SimulationOptions
+from robotiq_sim_bridge.model.rig import CellStage
+
+_XYZW = [1, 2, 3, 0]
+_DIVERGED = [
+    int(mujoco.mjtWarning.mjWARN_BADQPOS),
+    int(mujoco.mjtWarning.mjWARN_BADQVEL),
+    int(mujoco.mjtWarning.mjWARN_BADQACC),
+]
+
+
+class NewtonEngine:
+    def __init__(self, options: SimulationOptions) -> None:
+        self._cache = ModelCache(Path(options.cache) / "models")
+        # MuJoCo's own handler leaves a log file in the user's folder.
+        mujoco.set_mju_user_warning(lambda text: print(f"MuJoCo: {text}", flush=True))
+
+    def load(self, stage: CellStage) -> None:
+        compiled = self._compile(stage)
+        self.compiled, model, rig = compiled, compiled.model, stage.rig
+        self.model, self.data = model, mujoco.MjData(model)
+        joints = [compiled.joints[path] for path in rig.joints]
+        self._coordinates, self._dofs = model.jnt_qposadr[joints], model.jnt_dofadr[joints]
+        self._arm_controls = np.array(
+            [self._actuator(joint, velocity) for velocity in (False, True) for joint in joints[:DRIVEN]]
+        )
+        self._gripper_control = self._actuator(joints[DRIVEN], velocity=True)
+        self._gripper_limit = model.jnt_actfrcrange[joints[DRIVEN]]
+        self._bodies = np.array([compiled.bodies[path] for path in (*rig.bodies, *stage.objects)])
+        self._objects = self._bodies[len(rig.bodies) :]
+        self._object_dofs = model.body_dofadr[self._objects, None] + np.arange(6)
+        self._pads = [compiled.bodies[path] for path in rig.pads]
+        self._mounted = compiled.bodies[rig.mounted]
+        # MuJoCo gives the robot's loads about this point, its centre of mass.
+        self._load_centre = self.data.subtree_com[model.body_rootid[self._mounted]]
+        self._warnings = self.data.warning.number
+        self._forces_known = self._derived = False
+
+    def reset(self) -> None:
+        mujoco.mj_resetData(self.model, self.data)
+        self._forces_known = self._derived = False
+
+    def drive_gripper(self, velocity: float, max_torque: float) -> None:
+        self.data.ctrl[self._gripper_control] = velocity
+        self._gripper_limit[0], self._gripper_limit[1] = -max_torque, max_torque
+
+    def step(self, arm_targets: Array) -> None:
+        model, data, controls = self.model, self.data, self.data.ctrl
+        for targets in arm_targets:
+            controls[self._arm_controls] = targets
+            mujoco.mj_step(model, data)
+        self._forces_known, self._derived = True, False
+        warnings = self._warnings.tolist()
+        if any(warnings[kind] for kind in _DIVERGED):
+            raise BridgeError(
+                "The simulation turned non-finite. Look for an extreme mass, speed or tuning value, "
+                "or raise physics_rate."
+            )
+
+    def joint_positions(self) -> Array:
+        return self.data.qpos[self._coordinates]
+
+    def joint_velocities(self) -> Array:
+        return self.data.qvel[self._dofs]
+
+    def drive_torques(self) -> Array:
+        self._derive()
+        return self.data.qfrc_actuator[self._dofs[: DRIVEN + 1]]
+
+    def pad_states(self) -> tuple[PadState, PadState]:
+        self._derive()
+        left, right = (
+            PadState(self._pose(pad), self._about_origin(self.data.cfrc_ext[pad])) for pad in self._pads
+        )
+        return left, right
+
+    def flange_load(self) -> Wrench:
+        self._derive()
+        return self._about_origin(self.data.cfrc_int[self._mounted]).reaction()
+
+    def body_poses(self) -> Array:
+        self._derive()
+        return np.hstack((self.data.xpos[self._bodies], self.data.xquat[self._bodies][:, _XYZW]))
+
+    def object_twists(self) -> Array:
+        self._derive()
+        # A free joint has the velocity of the body's origin, and its spin in the body's axes.
+        twists = self.data.qvel[self._object_dofs]
+        axes = self.data.xmat[self._objects].reshape(-1, 3, 3)
+        spin, centre = twists[:, 3:], self.model.body_ipos[self._objects]
+        if centre.any():
+            twists[:, :3] += np.einsum("nij,nj->ni", axes, np.cross(spin, centre))
+        twists[:, 3:] = np.einsum("nij,nj->ni", axes, spin)
+        return twists
+
+    def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None:
+        self.data.qpos[self._coordinates], self.data.qvel[self._dofs] = positions, velocities
+        self._forces_known = self._derived = False
+
+    def set_object(self, index: int, pose: Pose, twist: Twist) -> None:
+        body = self._objects[index]
+        start = self.model.jnt_qposadr[self.model.body_jntadr[body]]
+        x, y, z, w = pose.orientation
+        self.data.qpos[start : start + 7] = (*pose.position, w, x, y, z)
+        origin = subtract(twist.linear, cross(twist.angular, pose.rotate(self.model.body_ipos[body])))
+        self.data.qvel[self._object_dofs[index]] = (*origin, *pose.unrotate(twist.angular))
+        self._forces_known = self._derived = False
+
+    def idle(self) -> None:
+        """There is no window."""
+
+    def close(self) -> None:
+        """MuJoCo's memory goes with this object."""
+
+    def _compile(self, stage: CellStage) -> CompiledModel:
+        compiled = self._cache.read(stage.fingerprint)
+        if compiled is None:
+            from robotiq_sim_bridge.engines.newton_import import compile_stage
+
+            compiled = compile_stage(stage.file)
+            self._cache.write(stage.fingerprint, compiled)
+        return compiled
+
+    def _actuator(self, joint: int, velocity: bool) -> int:
+        """Newton splits a drive into a position actuator, if it has stiffness, and a velocity actuator."""
+        on_joint = self.model.actuator_trnid[:, 0] == joint
+        found = np.flatnonzero(on_joint & (self.model.actuator_biasprm[:, 2 if velocity else 1] != 0))
+        if not len(found):
+            name = next(path for path, index in self.compiled.joints.items() if index == joint)
+            raise BridgeError(
+                f"The drive of {name} needs a {'damping' if velocity else 'stiffness'} above zero."
+            )
+        return int(found[0])
+
+    def _derive(self) -> None:
+        """Brings loads and poses up to date. Nothing that this computes feeds the next step."""
+        if self._derived:
+            return
+        if not self._forces_known:
+            mujoco.mj_forward(self.model, self.data)
+        mujoco.mj_rnePostConstraint(self.model, self.data)
+        mujoco.mj_kinematics(self.model, self.data)  # A step leaves the poses from before it.
+        self._forces_known = self._derived = True
+
+    def _pose(self, body: int) -> Pose:
+        w, x, y, z = self.data.xquat[body].tolist()
+        return Pose(tuple(self.data.xpos[body].tolist()), (x, y, z, w))
+
+    def _about_origin(self, load: Array) -> Wrench:
+        tx, ty, tz, fx, fy, fz = load.tolist()
+        return Wrench((fx, fy, fz), add((tx, ty, tz), cross(self._load_centre.tolist(), (fx, fy, fz))))

@@ -1,0 +1,49 @@
+"""Has Newton import a stage and build its MuJoCo solver. Importing this module takes seconds."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import mujoco
+import newton
+import warp
+from newton.solvers import SolverMuJoCo
+from newton.usd import SchemaResolverMjc, SchemaResolverNewton
+
+from robotiq_sim_bridge.engines.mujoco_model import CompiledModel
+
+
+def import_stage(file: Path) -> newton.Model:
+    warp.config.log_level = warp.LOG_WARNING
+    warp.set_device("cpu")
+    builder = newton.ModelBuilder()
+    # Without this and the resolvers, every mjc: attribute is dropped in silence.
+    SolverMuJoCo.register_custom_attributes(builder)
+    builder.add_usd(
+        str(file),
+        schema_resolvers=[SchemaResolverMjc(), SchemaResolverNewton()],
+        force_position_velocity_actuation=True,
+        load_visual_shapes=False,
+    )
+    return builder.finalize()
+
+
+def build_solver(model: newton.Model, **options: Any) -> SolverMuJoCo:
+    return SolverMuJoCo(model, use_mujoco_cpu=True, kinematic_switchable_roots=False, **options)
+
+
+def compile_stage(file: Path) -> CompiledModel:
+    model = import_stage(file)
+    solver = build_solver(model)
+
+    def ids(labels: list[str], to_newton: Any) -> dict[str, int]:
+        return {labels[index]: own for own, index in enumerate(to_newton.numpy()[0].tolist()) if index >= 0}
+
+    compiled: mujoco.MjModel = solver.mj_model
+    return CompiledModel(
+        compiled,
+        bodies=ids(model.body_label, solver.mjc_body_to_newton),
+        joints=ids(model.joint_label, solver.mjc_jnt_to_newton_jnt),
+        colliders=ids(model.shape_label, solver.mjc_geom_to_newton_shape),
+    )

@@ -1,0 +1,58 @@
+"""Writes the stage: plain layers for the robot and the scene, and the engine's tuning as a layer over them."""
+
+from __future__ import annotations
+
+import hashlib
+from pathlib import Path
+
+from pxr import Sdf, Usd, UsdGeom, UsdPhysics
+
+from robotiq_sim_bridge.model.cell import build_cell
+from robotiq_sim_bridge.model.options import SimulationOptions
+from robotiq_sim_bridge.model.rig import CellStage
+from robotiq_sim_bridge.model.scene import Scene
+from robotiq_sim_bridge.stage import newton_layer, paths
+from robotiq_sim_bridge.stage.robot_layer import author_arm, author_gripper
+from robotiq_sim_bridge.stage.scene_layer import author_scene, object_paths
+
+
+def write_stage(options: SimulationOptions, scene: Scene, folder: Path) -> CellStage:
+    """Writes `cell.usda` and its layers into an empty folder."""
+    cell, time_step = build_cell(options.fingertip), options.time_step
+    file = folder / "cell.usda"
+    stage = Usd.Stage.CreateNew(str(file))
+    UsdGeom.SetStageUpAxis(stage, UsdGeom.Tokens.z)
+    UsdGeom.SetStageMetersPerUnit(stage, 1.0)
+    UsdPhysics.SetStageKilogramsPerUnit(stage, 1.0)
+    stage.GetRootLayer().defaultPrim = Sdf.Path(paths.WORLD).name
+
+    _begin_layer(stage, "scene.usda")
+    author_scene(stage, scene)
+
+    _begin_layer(stage, "robot.usda")
+    author_arm(stage, cell, time_step)
+    rig = author_gripper(stage, cell, options.compliant, time_step)
+
+    _begin_layer(stage, f"{options.backend}.usda")
+    engine_layer = newton_layer
+    engine_layer.tune_scene(stage, scene, time_step)
+    engine_layer.tune_arm(stage, time_step)
+    engine_layer.tune_gripper(stage, cell, options.compliant, time_step)
+
+    stage.Save()
+    movable = tuple(path for item, path in zip(scene, object_paths(scene), strict=True) if not item.fixed)
+    return CellStage(file, _fingerprint(stage), rig, movable)
+
+
+def _begin_layer(stage: Usd.Stage, name: str) -> None:
+    """Sends what is authored next to a new layer, which overrides the ones before it."""
+    root = stage.GetRootLayer()
+    layer = Sdf.Layer.CreateNew(str(Path(root.realPath).with_name(name)))
+    root.subLayerPaths.insert(0, f"./{name}")
+    stage.SetEditTarget(layer)
+
+
+def _fingerprint(stage: Usd.Stage) -> str:
+    files = (Path(layer.realPath) for layer in stage.GetUsedLayers() if layer.realPath)
+    digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
+    return hashlib.sha256(b"".join(digests)).hexdigest()

@@ -1,0 +1,52 @@
+"""Gravity, the table and the objects, in plain UsdPhysics."""
+
+from __future__ import annotations
+
+import re
+
+from pxr import Gf, Usd, UsdGeom, UsdPhysics
+
+from robotiq_sim_bridge.model.geometry import GRAVITY
+from robotiq_sim_bridge.model.scene import TABLE_FRICTION, Scene
+from robotiq_sim_bridge.stage import authoring, paths
+
+_TABLE_SIDE = 2.4  # As drawn. It collides as an endless plane, so nothing can fall for ever.
+
+
+def object_paths(scene: Scene) -> list[str]:
+    """A prim for each object, named after it as far as USD allows."""
+    names: dict[str, None] = {}
+    for item in scene:
+        name = re.sub(r"\W|^(?=\d)", "_", item.name, flags=re.ASCII)
+        while name in names:
+            name += "_"
+        names[name] = None
+    return [f"{paths.OBJECTS}/{name}" for name in names]
+
+
+def author_scene(stage: Usd.Stage, scene: Scene) -> None:
+    physics = UsdPhysics.Scene.Define(stage, paths.PHYSICS_SCENE)
+    physics.CreateGravityDirectionAttr(Gf.Vec3f(0, 0, -1))
+    physics.CreateGravityMagnitudeAttr(GRAVITY)
+    UsdGeom.Xform.Define(stage, paths.WORLD)
+
+    table = UsdGeom.Plane.Define(stage, paths.TABLE)
+    table.CreateAxisAttr(UsdGeom.Tokens.z)
+    table.CreateWidthAttr(_TABLE_SIDE)
+    table.CreateLengthAttr(_TABLE_SIDE)
+    table.CreateExtentAttr(UsdGeom.Boundable.ComputeExtentFromPlugins(table, Usd.TimeCode.Default()))
+    UsdPhysics.CollisionAPI.Apply(table.GetPrim())
+    authoring.bind_material(
+        table.GetPrim(), authoring.define_material(stage, f"{paths.TABLE}_material", TABLE_FRICTION)
+    )
+
+    UsdGeom.Scope.Define(stage, paths.OBJECTS)
+    for item, path in zip(scene, object_paths(scene), strict=True):
+        if item.fixed:
+            prim = UsdGeom.Xform.Define(stage, path).GetPrim()
+            authoring.place(prim, item.pose)
+        else:
+            prim = authoring.define_body(stage, path, item.pose, item.inertial)
+        material = authoring.define_material(stage, f"{path}/material", item.friction)
+        for collider in item.colliders:
+            authoring.define_collider(prim, collider, material)
