@@ -60,7 +60,7 @@ def _lint_steps(suite: Runtime) -> dict[str, list[str]]:
         "ruff check": suite.command("ruff", "check"),
         "ruff format": suite.command("ruff", "format", "--check"),
         "mypy": suite.command("mypy"),
-        "import rules": [str(Path(suite.python).with_name("lint-imports"))],
+        "import rules": [str(Path(suite.python).with_name("lint-imports")), "--no-logo"],
     }
 
 

@@ -7,7 +7,11 @@ import os
 import sys
 from pathlib import Path
 
-from robotiq_sim_bridge.environments.cache import cache_dir
+from robotiq_sim_bridge.environments.cache import cache_dir, is_complete
+
+
+def conda_python_folder() -> Path:
+    return cache_dir() / "python-conda"
 
 
 def interpreters(name: str) -> list[str]:
@@ -19,6 +23,8 @@ def interpreters(name: str) -> list[str]:
         cache_dir() / "pythons",
     ]
     condas = [home / folder for folder in ("miniforge3", "miniconda3", "anaconda3", "micromamba", ".conda")]
+    if is_complete(conda_python_folder()):
+        condas.append(conda_python_folder())
     patterns = [
         *(glob.escape(folder) for folder in os.get_exec_path() if os.path.isabs(folder)),
         *(f"{glob.escape(str(store))}/*/bin" for store in stores),

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from robotiq_sim_bridge.environments.cache import build_once, cache_dir, to_stderr
 from robotiq_sim_bridge.environments.index import uv_environment
-from robotiq_sim_bridge.environments.interpreters import interpreters
+from robotiq_sim_bridge.environments.interpreters import conda_python_folder, interpreters
 from robotiq_sim_bridge.environments.steps import probe, run_step
 from robotiq_sim_bridge.environments.uv import find_uv
 from robotiq_sim_bridge.errors import BridgeError
@@ -86,7 +86,7 @@ def _from_conda(report: Callable[[str], None]) -> Path | None:
             raise BridgeError("That failed: " + output.rpartition("\n")[2])
 
     try:
-        return build_once(cache_dir() / "python-conda", create, report) / "bin" / f"python{VERSION}"
+        return build_once(conda_python_folder(), create, report) / "bin" / f"python{VERSION}"
     except BridgeError as error:
         report(str(error))
         return None
