@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -35,6 +35,8 @@ class ArmGoal:
     goal_tolerances: Tolerances = GOAL_TOLERANCES
     goal_time_tolerance: float = math.inf
     """Seconds after the last point in which the arm has to come within the goal tolerances."""
+    stamp: float | None = None
+    """Time zero on the simulation's clock, if the goal was timed by it."""
 
     def __post_init__(self) -> None:
         for name, velocity in zip(JOINT_NAMES, self.trajectory[-1].velocities, strict=False):
@@ -43,6 +45,10 @@ class ArmGoal:
                     f"The last point has a velocity of {velocity:g} rad/s for {name}. "
                     "A trajectory has to end at rest."
                 )
+
+    def arriving_at(self, time: float) -> ArmGoal:
+        """With its delay counted from this simulated time, as the clock ran on while it travelled."""
+        return self if self.stamp is None else replace(self, delay=self.stamp - time)
 
     @staticmethod
     def through(positions: Iterable[Sequence[float]], times: Iterable[float], id: int = 0) -> ArmGoal:
