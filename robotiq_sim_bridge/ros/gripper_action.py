@@ -1,0 +1,169 @@
+"""The gripper's two actions, which share one gripper, and its reactivation service."""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from typing import Any
+
+import control_msgs.action
+from action_msgs.msg import GoalStatus
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.node import Node
+from std_srvs.srv import Trigger
+
+from robotiq_sim_bridge.control.grip_goal import GripGoal, GripOutcome, GripResult
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.model import gripper
+from robotiq_sim_bridge.model.cell import DRIVEN
+from robotiq_sim_bridge.ros import names
+from robotiq_sim_bridge.ros.goal_server import GoalServer
+from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
+from robotiq_sim_bridge.worker.messages import RunState, Sample
+from robotiq_sim_bridge.worker.snapshot import Snapshot
+
+_STATUSES = {
+    GripOutcome.REACHED: GoalStatus.STATUS_SUCCEEDED,
+    GripOutcome.STALLED: GoalStatus.STATUS_SUCCEEDED,
+    GripOutcome.CANCELED: GoalStatus.STATUS_CANCELED,
+    GripOutcome.ABORTED: GoalStatus.STATUS_ABORTED,
+}
+
+
+class GripperAction(GoalServer[GripGoal, GripResult]):
+    """All but the layout of the messages."""
+
+    def __init__(self, node: Node, simulation: RemoteSimulation, action_type: Any, name: str) -> None:
+        self._type = action_type
+        self._in_metres = simulation.settings.position_unit == "gap"
+        self._knuckle = simulation.cell.robot.hinges()[gripper.DRIVEN_JOINT]
+        super().__init__(node, simulation, action_type, name)
+
+    @abstractmethod
+    def read(self, command: Any) -> tuple[float, float, float]:
+        """Position, force and speed, with zero for what is absent."""
+
+    @abstractmethod
+    def write(self, message: Any, position: float, force: float, snapshot: Snapshot) -> None:
+        """Fills in feedback or a result."""
+
+    def translate(self, request: Any, goal_id: int) -> GripGoal:
+        position, force, speed = self.read(request.command)
+        for what, value in (("position", position), ("effort", force), ("velocity", speed)):
+            if not math.isfinite(value):
+                raise BridgeError(f"Its {what} is {value}. Send a finite number.")
+        linkage = self.simulation.linkage
+        if self._in_metres:
+            gap = self._clamp("position", position, 0.0, linkage.open_gap, "m")
+        else:
+            gap = linkage.goal_gap(self._clamp("position", position, 0.0, gripper.CLOSED_ANGLE, "rad"))
+        force = force if force > 0 else _live(self.node, "default_force")
+        speed = speed if speed > 0 else _live(self.node, "default_speed")
+        return GripGoal(
+            goal_id,
+            gap,
+            self._clamp("effort", force, gripper.MIN_FORCE, gripper.MAX_FORCE, "N"),
+            self._clamp("velocity", speed, gripper.MIN_SPEED, gripper.MAX_SPEED, "m/s"),
+        )
+
+    def feedback(self, goal: GripGoal, sample: Sample) -> Any:
+        snapshot, message = sample.snapshot, self._type.Feedback()
+        self.write(
+            message, self._position(snapshot.positions[DRIVEN], snapshot.gap), snapshot.force, snapshot
+        )
+        return message
+
+    def conclude(self, goal: GripGoal, result: GripResult | None) -> tuple[int, Any]:
+        last = self.simulation.view.snapshot
+        if result is None:
+            angle = last.positions[DRIVEN]
+            result = GripResult(
+                goal.id, GripOutcome.ABORTED, angle, last.gap, last.force, "the simulation ended"
+            )
+        if result.outcome is GripOutcome.ABORTED:
+            self.node.get_logger().info(f"Aborted a goal on {self.name}: {result.reason}.")
+        message = self._type.Result(
+            reached_goal=result.outcome is GripOutcome.REACHED, stalled=result.outcome is GripOutcome.STALLED
+        )
+        self.write(message, self._position(result.angle, result.gap), float(result.force), last)
+        return _STATUSES[result.outcome], message
+
+    def _position(self, angle: float, gap: float) -> float:
+        return float(gap if self._in_metres else min(max(angle, self._knuckle.lower), self._knuckle.upper))
+
+    def _clamp(self, what: str, value: float, low: float, high: float, unit: str) -> float:
+        clamped = min(max(value, low), high)
+        if not math.isclose(clamped, value, abs_tol=1e-9):
+            self.node.get_logger().warning(
+                f"A goal's {what} of {value:g} {unit} is outside {low:g} to {high:g}: clamped to {clamped:g}."
+            )
+        return clamped
+
+
+class CommandAction(GripperAction):
+    def read(self, command: Any) -> tuple[float, float, float]:
+        return command.position, command.max_effort, 0.0
+
+    def write(self, message: Any, position: float, force: float, snapshot: Snapshot) -> None:
+        message.position, message.effort = position, force
+
+
+class ParallelAction(GripperAction):
+    def read(self, command: Any) -> tuple[float, float, float]:
+        if list(command.name) not in ([], [gripper.DRIVEN_JOINT]):
+            raise BridgeError(
+                f"It names {list(command.name)}. Name only {gripper.DRIVEN_JOINT}, or no joint."
+            )
+        if len(command.position) != 1 or len(command.effort) > 1 or len(command.velocity) > 1:
+            has = f"{len(command.position)} of position" if command.position else "no position"
+            raise BridgeError(
+                f"It has {has}, {len(command.effort)} of effort and {len(command.velocity)} of velocity. "
+                "Send one position, and at most one of each of the others."
+            )
+        return command.position[0], next(iter(command.effort), 0.0), next(iter(command.velocity), 0.0)
+
+    def write(self, message: Any, position: float, force: float, snapshot: Snapshot) -> None:
+        velocity = snapshot.velocities[DRIVEN]
+        if self._in_metres:
+            velocity *= -self.simulation.linkage.lever(snapshot.positions[DRIVEN])
+        state = message.state
+        state.header.stamp, state.name = self.simulation.stamp(snapshot), [gripper.DRIVEN_JOINT]
+        state.position, state.velocity, state.effort = [position], [float(velocity)], [force]
+
+
+def serve_gripper(node: Node, simulation: RemoteSimulation) -> list[GripperAction]:
+    async def reactivate(_: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        force, speed = _live(node, "default_force"), gripper.MAX_SPEED
+        opening = simulation.ask(GripGoal(simulation.new_id(), simulation.linkage.open_gap, force, speed))
+        if simulation.state is not RunState.PLAYING:
+            response.success, response.message = True, "The gripper opens when the simulation goes on."
+        elif (result := await opening) and result.outcome is not GripOutcome.ABORTED:
+            response.success, response.message = True, f"The gripper opened to {result.gap * 1e3:.1f} mm."
+        else:
+            response.message = (
+                f"The gripper did not open: {result.reason if result else 'the simulation ended'}."
+            )
+        return response
+
+    node.create_service(Trigger, names.REACTIVATE, reactivate, callback_group=ReentrantCallbackGroup())
+    command, parallel = names.gripper_actions(simulation.settings.gripper_action)
+    actions: list[GripperAction] = [
+        CommandAction(node, simulation, control_msgs.action.GripperCommand, command)
+    ]
+    if parallel_type := parallel_action_type(simulation.settings.gripper_action):
+        actions.append(ParallelAction(node, simulation, parallel_type, parallel))
+    return actions
+
+
+def parallel_action_type(gripper_action: str) -> Any:
+    """None where control_msgs is too old to have it, unless that setting needs it."""
+    action_type = getattr(control_msgs.action, "ParallelGripperCommand", None)
+    if action_type is None and gripper_action == "parallel":
+        raise BridgeError(
+            "This control_msgs has no ParallelGripperCommand. Update it, or use gripper_action:=command."
+        )
+    return action_type
+
+
+def _live(node: Node, name: str) -> float:
+    return float(node.get_parameter(name).value)

@@ -1,0 +1,31 @@
+"""The node's process, from its start to its exit status."""
+
+from __future__ import annotations
+
+import sys
+
+from robotiq_sim_bridge.ros.stop_request import StopRequest
+
+
+def main() -> int:
+    stop = StopRequest()
+    # These take a second to import, in which Ctrl-C has to be quiet already.
+    import rclpy
+    from rclpy.logging import get_logger
+    from rclpy.signals import SignalHandlerOptions
+
+    from robotiq_sim_bridge.errors import BridgeError
+    from robotiq_sim_bridge.ros.bridge import run_bridge
+    from robotiq_sim_bridge.settings import NODE_NAME
+
+    rclpy.init(args=sys.argv, signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        run_bridge(stop)
+    except BridgeError as error:
+        get_logger(NODE_NAME).fatal(str(error))
+        return 1
+    except KeyboardInterrupt:
+        pass
+    finally:
+        rclpy.shutdown()
+    return 0

@@ -1,0 +1,77 @@
+"""The settings as ROS parameters, and the node that holds them."""
+
+from __future__ import annotations
+
+from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor, SetParametersResult
+from rclpy.clock import Clock
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.settings import NODE_NAME, TABLE, Setting, Settings, read_settings
+
+
+def given_settings() -> Settings:
+    """From the process's ROS arguments. A node has to read them, before the namespace of ours is known."""
+    reader = Node(
+        NODE_NAME,
+        enable_rosout=False,
+        start_parameter_services=False,
+        automatically_declare_parameters_from_overrides=True,
+    )
+    try:
+        given = {name: parameter.value for name, parameter in reader.get_parameters_by_prefix("").items()}
+        # Every node declares use_sim_time, as false, so only this tells whether the user gave it.
+        if "use_sim_time" not in reader._parameter_overrides:
+            del given["use_sim_time"]
+    finally:
+        reader.destroy_node()
+    given.pop("start_type_description_service", None)
+    return read_settings(given)
+
+
+class BridgeNode(Node):
+    def __init__(self, settings: Settings) -> None:
+        self._wall_clock = Clock()
+        overrides = [Parameter(name, value=getattr(settings, name)) for name in TABLE]
+        super().__init__(NODE_NAME, namespace=settings.namespace, parameter_overrides=overrides)
+        # rclpy has subscribed to /clock for use_sim_time. This node is that clock's source.
+        for subscription in list(self.subscriptions):
+            self.destroy_subscription(subscription)
+        for name, setting in TABLE.items():
+            if self.has_parameter(name):
+                self.set_descriptor(name, _descriptor(name, setting))
+            else:
+                self.declare_parameter(name, getattr(settings, name), _descriptor(name, setting))
+        self.add_on_set_parameters_callback(_check)
+
+    def get_clock(self) -> Clock:
+        """The action servers forget old goals by this, so it goes on through a pause or a reset."""
+        return self._wall_clock
+
+    def declare_fact(self, name: str, value: float, description: str) -> None:
+        descriptor = ParameterDescriptor(description=description, read_only=True)
+        self.declare_parameter(name, value, descriptor, ignore_override=True)
+
+
+def _descriptor(name: str, setting: Setting) -> ParameterDescriptor:
+    limits = [setting.limits] if setting.limits else []
+    return ParameterDescriptor(
+        name=name,
+        type=Parameter.Type.from_parameter_value(setting.default).value,
+        description=setting.description,
+        additional_constraints=setting.values,
+        floating_point_range=[FloatingPointRange(from_value=float(a), to_value=float(b)) for a, b in limits],
+        read_only=not setting.live,
+        dynamic_typing=setting.live,  # so that 60 serves as well as 60.0
+    )
+
+
+def _check(parameters: list[Parameter]) -> SetParametersResult:
+    try:
+        for parameter in parameters:
+            if parameter.name in TABLE:
+                TABLE[parameter.name].parse(parameter.name, parameter.value)
+    except BridgeError as error:
+        return SetParametersResult(successful=False, reason=str(error))
+    return SetParametersResult(successful=True)

@@ -1,0 +1,80 @@
+"""Turns a SpawnEntity request into an object, or into the result code that says what is wrong with it."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from simulation_interfaces.srv import SpawnEntity
+
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.model.cell import Cell
+from robotiq_sim_bridge.model.geometry import Pose
+from robotiq_sim_bridge.model.scene import Scene, SceneObject
+from robotiq_sim_bridge.model.scene_file import MAX_OBJECTS, read_object
+from robotiq_sim_bridge.model.yaml_file import parse_yaml
+from robotiq_sim_bridge.ros.service_results import Refusal
+from robotiq_sim_bridge.settings import TABLE
+
+_CODES = SpawnEntity.Response
+_EXAMPLE = "{shape: box, size: [0.04, 0.04, 0.04]}"
+_IN_THE_OPEN = Pose((0.0, 0.0, 5.0))
+
+
+def object_to_spawn(
+    request: Any, cell: Cell, others: Scene, links: Mapping[str, Pose], pose: Pose | None
+) -> SceneObject:
+    text = request.resource_string
+    how = f"Give one object of a scene file as resource_string, as in {_EXAMPLE}."
+    if request.uri or text.lstrip().startswith(("<", "#usda")):
+        raise Refusal(_CODES.UNSUPPORTED_FORMAT, f"A uri, SDF, URDF, MJCF or USD can't be spawned. {how}")
+    if not text.strip():
+        raise Refusal(_CODES.NO_RESOURCE, f"There is nothing to spawn. {how}")
+    with _failing_as(_CODES.NAMESPACE_INVALID):
+        TABLE["namespace"].parse("entity_namespace", request.entity_namespace)
+    with _failing_as(_CODES.RESOURCE_PARSE_ERROR):
+        name = request.name or _own_name(parse_yaml(text, "resource"))
+    name = _free_name(name, {item.name for item in others}, request.allow_renaming)
+    try:
+        return read_object(text, cell, others, links, name, pose)
+    except BridgeError as error:
+        if len(others) >= MAX_OBJECTS:
+            raise
+        # The name, the text or the place is at fault. Each is tried alone.
+        with _failing_as(_CODES.NAME_INVALID):
+            read_object(_EXAMPLE, cell, (), links, name, _IN_THE_OPEN)
+        with _failing_as(_CODES.RESOURCE_PARSE_ERROR):
+            read_object(text, cell, (), links, name, _IN_THE_OPEN)
+        raise Refusal(_CODES.INVALID_POSE, str(error)) from None
+
+
+def _own_name(document: object) -> str:
+    if isinstance(document, dict) and "objects" in document:
+        document = document["objects"]
+    if isinstance(document, list) and document:
+        document = document[0]
+    if not isinstance(document, dict):
+        raise BridgeError(f"resource: this is no object. Write one as in {_EXAMPLE}.")
+    name = document.get("name")
+    return "" if name is None else str(name)
+
+
+def _free_name(name: str, taken: set[str], may_rename: bool) -> str:
+    if name and name not in taken:
+        return name
+    if not may_rename:
+        code = _CODES.NAME_NOT_UNIQUE if name else _CODES.NAME_INVALID
+        cause = f"The name '{name}' is taken" if name else "The entity has no name"
+        raise Refusal(code, f"{cause}. Give a new one, or set allow_renaming.")
+    numbered = (f"{name or 'object'}_{number}" for number in itertools.count(1))
+    return next(candidate for candidate in numbered if candidate not in taken)
+
+
+@contextmanager
+def _failing_as(code: int) -> Iterator[None]:
+    try:
+        yield
+    except BridgeError as error:
+        raise Refusal(code, str(error)) from None

@@ -1,0 +1,62 @@
+"""TF for every link and object, from the engine's body poses."""
+
+from __future__ import annotations
+
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import TransformStamped
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from tf2_msgs.msg import TFMessage
+
+from robotiq_sim_bridge.model.geometry import Pose
+from robotiq_sim_bridge.model.robot import WORLD
+from robotiq_sim_bridge.model.scene import Scene
+from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation, View
+
+
+class TransformPublisher:
+    def __init__(self, node: Node, simulation: RemoteSimulation, frame_prefix: str) -> None:
+        self._simulation, self._prefix = simulation, frame_prefix
+        joints = simulation.cell.robot.joints
+        self._hinges = [joint for joint in joints if joint.hinge]
+        self._publisher = node.create_publisher(TFMessage, "/tf", QoSProfile(depth=100))
+        self._scene: Scene | None = None
+        self._message = TFMessage()
+
+        # Fixed joints are measured too, as a mounted asset has its pads in places of its own.
+        snapshot = simulation.view.snapshot
+        poses, stamp = simulation.link_poses(snapshot), simulation.stamp(snapshot)
+        static = TFMessage()
+        for joint in joints:
+            if not joint.hinge:
+                static.transforms.append(self._transform(joint.parent, joint.child))
+                _fill(static.transforms[-1], stamp, poses[joint.parent].inverse() @ poses[joint.child])
+        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        node.create_publisher(TFMessage, "/tf_static", latched).publish(static)
+
+    def publish(self, stamp: Time, view: View) -> None:
+        if not self._publisher.get_subscription_count():
+            return
+        if view.scene is not self._scene:
+            self._scene = view.scene
+            frames = [(joint.parent, joint.child) for joint in self._hinges]
+            frames += [(WORLD, item.name) for item in view.scene]
+            self._message.transforms = [self._transform(parent, child) for parent, child in frames]
+        links = self._simulation.link_poses(view.snapshot)
+        poses = [links[joint.parent].inverse() @ links[joint.child] for joint in self._hinges]
+        poses += map(Pose.from_row, view.snapshot.object_poses.tolist())
+        for transform, pose in zip(self._message.transforms, poses, strict=True):
+            _fill(transform, stamp, pose)
+        self._publisher.publish(self._message)
+
+    def _transform(self, parent: str, child: str) -> TransformStamped:
+        transform = TransformStamped(child_frame_id=self._prefix + child)
+        transform.header.frame_id = parent if parent == WORLD else self._prefix + parent
+        return transform
+
+
+def _fill(message: TransformStamped, stamp: Time, pose: Pose) -> None:
+    message.header.stamp = stamp
+    place, turn = message.transform.translation, message.transform.rotation
+    place.x, place.y, place.z = map(float, pose.position)
+    turn.x, turn.y, turn.z, turn.w = map(float, pose.orientation)

@@ -1,0 +1,174 @@
+"""The launch arguments, which are also the node's parameters: one table, and the checks that follow from it."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
+
+from robotiq_sim_bridge.errors import BridgeError, suggest
+from robotiq_sim_bridge.model import gripper
+from robotiq_sim_bridge.model.options import BACKENDS, LINKAGES, MAX_PHYSICS_RATE, MIN_PHYSICS_RATE
+
+NODE_NAME = "robotiq_sim_bridge"
+Value = bool | float | str
+_V = TypeVar("_V", bool, float, str)
+_ROS_NAME = re.compile(r"[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+_TRUTHS = {"true": True, "false": False, "1": True, "0": False}
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: Value
+    description: str
+    choices: tuple[str, ...] = ()
+    limits: tuple[float, float] | None = None
+    unit: str = ""
+    kind: str = ""
+    """Of free text: `path`, `file` (which has to exist) or `ROS name`."""
+    live: bool = False
+    """Whether it can be set while the node runs."""
+
+    @property
+    def values(self) -> str:
+        """What it may be, for people."""
+        if self.limits:
+            return f"{self.limits[0]:g} to {self.limits[1]:g} {self.unit}".strip()
+        return (
+            "true, false" if isinstance(self.default, bool) else ", ".join(self.choices) or f"a {self.kind}"
+        )
+
+    @property
+    def summary(self) -> str:
+        default = f"{self.default:g}" if self.limits else str(self.default).lower()
+        return f"{self.values}; default: {default or 'none'}"
+
+    def parse(self, name: str, given: object) -> Value:
+        """From a launch argument's text, or from a value in YAML or in a parameter."""
+        text = str(given) if isinstance(given, Value | int) else f"a {type(given).__name__}"
+        if isinstance(self.default, bool):
+            if text.lower() not in _TRUTHS:
+                raise BridgeError(f"{name} can't be '{text}'. {suggest(text, ('true', 'false'))}")
+            return _TRUTHS[text.lower()]
+        if self.limits:
+            try:
+                if self.limits[0] <= float(text) <= self.limits[1]:
+                    return float(text)
+            except ValueError:
+                pass
+            raise BridgeError(f"{name} can't be '{text}'. It is a number from {self.values}.")
+        if self.choices:
+            if text not in self.choices:
+                raise BridgeError(f"{name} can't be '{text}'. {suggest(text.lower(), self.choices)}")
+            return text
+        if not isinstance(given, str) or (self.default and not given.strip("/")):
+            raise BridgeError(f"{name} can't be '{text}'. It is {self.values}.")
+        return self._ros_name(name, given) if self.kind == "ROS name" else self._path(name, given)
+
+    @staticmethod
+    def _ros_name(name: str, text: str) -> str:
+        if text.strip("/") and not _ROS_NAME.fullmatch(text.strip("/")):
+            raise BridgeError(
+                f"{name} can't be '{text}'. A ROS name has letters, digits and underscores, in parts that "
+                "are joined by '/' and don't start with a digit."
+            )
+        return text.strip("/")
+
+    def _path(self, name: str, text: str) -> str:
+        path = os.path.expanduser(text)  # A shell leaves the ~ of name:=~/file alone.
+        if path and self.kind == "file" and not os.path.isfile(path):
+            raise BridgeError(f"{name}: there is no file {os.path.abspath(path)}. Check its path.")
+        return path
+
+
+def _setting(default: _V, description: str, **details: Any) -> _V:
+    setting = Setting(default, description, **details)
+    return cast(_V, dataclasses.field(default=default, metadata={"setting": setting}))
+
+
+def _choice(description: str, *choices: str) -> str:
+    return _setting(choices[0], description, choices=choices)
+
+
+@dataclass(frozen=True)
+class Settings:
+    backend: str = _choice("The physics engine.", *BACKENDS)
+    runtime: str = _choice(
+        "Inside Isaac Sim, or the engine's own package. auto takes Isaac Sim if it finds one.",
+        *("auto", "isaac", "standalone"),
+    )
+    isaac_python: str = _setting("", "Isaac Sim's python.sh, or the Python that has isaacsim.", kind="path")
+    headless: bool = _setting(True, "Whether Isaac Sim runs without its window.")
+    linkage: str = _choice(
+        "The closed five-bar, or mimic joints. auto is compliant on Newton and parallel on PhysX.", *LINKAGES
+    )
+    fingertip: str = _choice("The stock pad, or the TSF-85's case, which opens 79 mm.", *gripper.FINGERTIPS)
+    gripper_usd: str = _setting("", "A 2F-85 asset to mount in place of the built-in gripper.", kind="file")
+    scene: str = _setting("cube", "The objects on the table.", kind="bundled name or path")
+    tuning: str = _setting("", "Overrides of physics attributes.", kind="file")
+    default_force: float = _setting(
+        127.0,
+        "The force of each pad, for goals that give none. It can be set while running.",
+        limits=(gripper.MIN_FORCE, gripper.MAX_FORCE),
+        unit="N",
+        live=True,
+    )
+    default_speed: float = _setting(
+        gripper.MAX_SPEED,
+        "The rate of the gap, for goals that give none. It can be set while running.",
+        limits=(gripper.MIN_SPEED, gripper.MAX_SPEED),
+        unit="m/s",
+        live=True,
+    )
+    position_unit: str = _choice(
+        "Whether the actions' positions are radians of the knuckle or metres between the pads.",
+        "joint",
+        "gap",
+    )
+    gripper_action: str = _choice("Which action type has the name gripper_cmd.", "command", "parallel")
+    arm_controller: str = _setting(
+        "scaled_joint_trajectory_controller", "The first part of the arm action's name.", kind="ROS name"
+    )
+    real_time_factor: float = _setting(
+        1.0, "Simulated seconds in a second of wall time. 0 runs as fast as it can.", limits=(0.0, 1000.0)
+    )
+    physics_rate: float = _setting(
+        500.0, "Physics steps in a simulated second.", limits=(MIN_PHYSICS_RATE, MAX_PHYSICS_RATE), unit="Hz"
+    )
+    publish_rate: float = _setting(
+        100.0,
+        "States in a simulated second, at most physics_rate.",
+        limits=(1.0, MAX_PHYSICS_RATE),
+        unit="Hz",
+    )
+    publish_clock: bool = _setting(True, "Whether to publish /clock.")
+    publish_tf: bool = _setting(True, "Whether to publish /tf and /tf_static.")
+    use_sim_time: bool = _setting(True, "Whether stamps are simulated time, or wall time.")
+    namespace: str = _setting("", "Prefixes every name but /clock, /tf and /tf_static.", kind="ROS name")
+    rviz: bool = _setting(False, "Whether to start RViz too, with the bundled layout.")
+
+
+TABLE: dict[str, Setting] = {field.name: field.metadata["setting"] for field in dataclasses.fields(Settings)}
+
+
+def check_name(name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise BridgeError(f"Unknown setting '{name}'. {suggest(name, known)}")
+
+
+def read_settings(given: Mapping[str, object]) -> Settings:
+    """The defaults, changed by `given`."""
+    values: dict[str, Any] = {}
+    for name, value in given.items():
+        check_name(name, TABLE)
+        values[name] = TABLE[name].parse(name, value)
+    settings = Settings(**values)
+    if settings.publish_rate > settings.physics_rate:
+        raise BridgeError(
+            f"publish_rate can't be {settings.publish_rate:g} Hz with a physics_rate of "
+            f"{settings.physics_rate:g} Hz. Lower the first, or raise the second."
+        )
+    return settings
