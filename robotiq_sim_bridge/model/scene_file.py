@@ -119,7 +119,8 @@ class _Layout:
         if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable() or name.startswith("/"):
             raise fields.error(
                 "name",
-                f"names a TF frame, so give 1 to {MAX_NAME_LENGTH} printable characters, the first no '/'.",
+                f"is {name[:MAX_NAME_LENGTH]!r}, which can't name a TF frame. "
+                f"Give 1 to {MAX_NAME_LENGTH} visible characters or spaces, with no '/' first.",
             )
         if name in self._frames or name in self._names:
             owner = "a frame of the robot" if name in self._frames else "another object"
