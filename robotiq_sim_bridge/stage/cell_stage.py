@@ -11,9 +11,10 @@ from robotiq_sim_bridge.model.cell import build_cell
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.rig import CellStage
 from robotiq_sim_bridge.model.scene import Scene
-from robotiq_sim_bridge.stage import newton_layer, paths
+from robotiq_sim_bridge.stage import newton_layer, paths, physx_layer
 from robotiq_sim_bridge.stage.robot_layer import author_arm, author_gripper
 from robotiq_sim_bridge.stage.scene_layer import author_scene, object_paths
+from robotiq_sim_bridge.stage.visual_layer import author_visuals
 
 
 def write_stage(options: SimulationOptions, scene: Scene, folder: Path) -> CellStage:
@@ -34,10 +35,14 @@ def write_stage(options: SimulationOptions, scene: Scene, folder: Path) -> CellS
     rig = author_gripper(stage, cell, options.compliant, time_step)
 
     _begin_layer(stage, f"{options.backend}.usda")
-    engine_layer = newton_layer
+    engine_layer = physx_layer if options.backend == "physx" else newton_layer
     engine_layer.tune_scene(stage, scene, time_step)
     engine_layer.tune_arm(stage, time_step)
     engine_layer.tune_gripper(stage, cell, options.compliant, time_step)
+
+    if options.meshes:
+        _begin_layer(stage, "visuals.usda")
+        author_visuals(stage, options, scene)
 
     stage.Save()
     movable = tuple(path for item, path in zip(scene, object_paths(scene), strict=True) if not item.fixed)

@@ -1,0 +1,68 @@
+"""Sums PhysX's contact reports into a wrench on each pad."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from pxr import Usd, UsdPhysics
+
+from robotiq_sim_bridge.engines.physx_world import PhysxWorld
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.model.geometry import Wrench
+
+_CAPACITY = 4096  # A pair of colliders has six points at most.
+
+
+def touchable(file: Path) -> list[str]:
+    """Every body, and every collider that belongs to none. PhysX reports friction only against named ones."""
+    stage = Usd.Stage.Open(str(file))
+    prims = iter(Usd.PrimRange(stage.GetPseudoRoot(), Usd.TraverseInstanceProxies()))
+    bodies, colliders = [], []
+    for prim in prims:
+        if prim.HasAPI(UsdPhysics.RigidBodyAPI):
+            bodies.append(prim.GetPath())
+        elif prim.HasAPI(UsdPhysics.CollisionAPI):
+            colliders.append(prim.GetPath())
+    owners = set(bodies)
+    fixed = [path for path in colliders if owners.isdisjoint(path.GetPrefixes())]
+    return [str(path) for path in bodies + fixed]
+
+
+class PadContacts:
+    def __init__(self, world: PhysxWorld, pads: Sequence[str], others: Sequence[str]) -> None:
+        self._binding = world.contacts(pads, others, _CAPACITY)
+        self._magnitudes, self._separations = np.zeros((2, _CAPACITY, 1), np.float32)
+        self._points, self._vectors = np.zeros((2, _CAPACITY, 3), np.float32)
+        self._counts, self._starts = np.zeros((2, len(pads), len(others)), np.int32)
+
+    def wrenches(self) -> list[Wrench]:
+        """What the last step's contacts applied to each pad, about the world's origin."""
+        sums = [[0.0] * 6 for _ in self._counts]
+        count = self._binding.read_normal_contact_data(
+            self._magnitudes, self._points, self._vectors, self._separations, self._counts, self._starts
+        )
+        if count:
+            self._vectors[:count] *= self._magnitudes[:count]
+            self._add(sums, count)
+            count = self._binding.read_friction_contact_data(
+                self._vectors, self._points, self._counts, self._starts
+            )
+            self._add(sums, count)
+        return [Wrench((fx, fy, fz), (tx, ty, tz)) for fx, fy, fz, tx, ty, tz in sums]
+
+    def _add(self, sums: list[list[float]], count: int) -> None:
+        if count > _CAPACITY:
+            raise BridgeError(f"The pads touch at over {_CAPACITY} points. Use fewer or simpler objects.")
+        points, forces, start = self._points[:count].tolist(), self._vectors[:count].tolist(), 0
+        for total, length in zip(sums, self._counts.sum(axis=1).tolist(), strict=True):
+            for index in range(start, start + length):
+                (x, y, z), (fx, fy, fz) = points[index], forces[index]
+                total[0] += fx
+                total[1] += fy
+                total[2] += fz
+                total[3] += y * fz - z * fy
+                total[4] += z * fx - x * fz
+                total[5] += x * fy - y * fx
+            start += length
