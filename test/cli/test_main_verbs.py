@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -46,8 +45,7 @@ def test_a_mistake_gets_a_message_and_fails(capsys, words, message):
 
 def test_a_launch_that_fails_exits_non_zero_with_the_cause():
     command = [PACKAGE.parent / "run", "backend:=bullet"]
-    environment = {**os.environ, "ROS_DOMAIN_ID": "71"}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert done.returncode != 0
     assert "physx" in done.stdout + done.stderr
     assert "Traceback" not in done.stdout + done.stderr

@@ -1,0 +1,116 @@
+"""Each way to install the package, into a path with spaces, then a real grasp far from the checkout."""
+
+import importlib.util
+import json
+import os
+import shutil
+import signal
+import subprocess
+import venv
+from pathlib import Path
+
+import pytest
+from bridge_process import LOOPBACK, READY, own_domain
+
+from robotiq_sim_bridge.environments.clean import clean_environment, path_list
+from robotiq_sim_bridge.environments.prefix import PACKAGE, import_folder
+from robotiq_sim_bridge.environments.testing import colcon_runtime
+from robotiq_sim_bridge.environments.uv import find_uv
+
+PATIENCE = 600  # s, as the first start may compile Newton's kernels
+
+
+@pytest.fixture
+def source(tmp_path):
+    """A copy of the checkout, so that no build writes into the real one."""
+    hidden = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "install", "log", "dist")
+    return shutil.copytree(PACKAGE.parent, tmp_path / "my work/src" / PACKAGE.name, ignore=hidden)
+
+
+def plain_shell():
+    """The variables of a user with no ROS 2."""
+    ours = ("PYTHON", "ROBOTIQ_SIM_")
+    return {name: value for name, value in clean_environment().items() if not name.startswith(ours)}
+
+
+def output_of(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def files_in(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(folder) for path in files}
+
+
+def assert_grasps(launch, robotiq_sim, environment, folder):
+    with own_domain() as domain:
+        variables = {**environment, **LOOPBACK, "ROS_DOMAIN_ID": str(domain)}
+        result = grasp(launch, robotiq_sim, env=variables, cwd=folder)
+    assert result["stalled"]
+    assert result["gap"] == pytest.approx(0.04, abs=0.0015)
+    assert result["force"] == pytest.approx(60, rel=0.05)
+
+
+def grasp(launch, robotiq_sim, **options):
+    with subprocess.Popen(
+        launch, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
+    ) as bridge:
+        try:
+            log = ""
+            while READY not in log:
+                line = bridge.stdout.readline()
+                assert line, log
+                log += line
+            assert "./run" not in log
+            return json.loads(output_of(robotiq_sim, "grip", "--gap=0", "--force=60", "--json", **options))
+        finally:
+            bridge.send_signal(signal.SIGINT)
+            bridge.communicate(timeout=PATIENCE)
+
+
+def test_a_wheel_holds_every_file_and_grasps_on_humble_and_cyclone(source, tmp_path):
+    uv, folder = find_uv(print), tmp_path / "my env"
+    # uv builds the wheel from the source distribution, so this covers both.
+    output_of(uv, "build", "--no-cache", "--no-build-isolation", "--python", colcon_runtime().python, source)
+    venv.create(folder, symlinks=True)
+    output_of(
+        uv, "pip", "install", "--no-cache", "--python", folder / "bin/python", *source.glob("dist/*.whl")
+    )
+    assert files_in(next(folder.glob(f"lib/*/site-packages/{PACKAGE.name}"))) == files_in(
+        source / PACKAGE.name
+    )
+    for name in ("launch", "config"):
+        assert files_in(folder / "share" / PACKAGE.name / name) == files_in(source / name)
+    shutil.rmtree(source)
+
+    command = folder / "bin/robotiq-sim"
+    choices = {"ROBOTIQ_SIM_ROS_DISTRO": "humble", "RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp"}
+    environment = {**plain_shell(), **choices, "ROS_LOCALHOST_ONLY": "1"}
+    assert_grasps([command, "launch", "runtime:=standalone"], command, environment, tmp_path)
+
+
+@pytest.mark.parametrize("options", [[], ["--symlink-install"]], ids=["copied", "linked"])
+def test_colcon_builds_a_package_that_ros_finds_and_that_grasps(source, tmp_path, options):
+    workspace = source.parents[1]
+    colcon = Path(colcon_runtime().python).with_name("colcon")
+    output_of(colcon, "build", *options, cwd=workspace, env=plain_shell())
+
+    without_checkout = [folder for folder in path_list("PYTHONPATH") if folder != str(import_folder())]
+    ros = {**os.environ, "PYTHONPATH": os.pathsep.join(without_checkout)}
+    del ros["ROBOTIQ_SIM_COMMAND"]
+    variables = output_of("bash", "-c", "source install/setup.bash && env -0", cwd=workspace, env=ros)
+    sourced = dict(entry.split("=", 1) for entry in variables.split("\0") if entry)
+    node = output_of("ros2", "pkg", "executables", "--full-path", PACKAGE.name, env=sourced).strip()
+    assert node == str(workspace / "install" / PACKAGE.name / "lib" / PACKAGE.name / "bridge")
+    where = f"import {PACKAGE.name} as package; print(package.__file__)"
+    assert output_of("python3", "-c", where, env=sourced, cwd=tmp_path).startswith(str(workspace))
+
+    has_ros2_launch = importlib.util.find_spec("ros2launch")
+    launch = (
+        ["ros2", "launch", PACKAGE.name, "gripper.launch.py"]
+        if has_ros2_launch
+        else ["robotiq-sim", "launch"]
+    )
+    assert_grasps([*launch, "runtime:=standalone"], "robotiq-sim", sourced, tmp_path)
