@@ -1,7 +1,7 @@
-"""How a verb that needs no ROS gets to an engine: its flags, and both ends of the way into the engine's Python.
+"""How a verb that needs no ROS gets to an engine: its flags, and the way into the engine's Python.
 
 The verb's `run` returns `run_in_engine(__name__, arguments)`, and its module ends with
-`if __name__ == "__main__": sys.exit(serve_job(work))`, where `work` takes a `Job` and returns the exit status.
+`if __name__ == "__main__": sys.exit(serve_job(work))`, where `work` takes a `Job` and returns an exit status.
 """
 
 from __future__ import annotations
@@ -59,7 +59,7 @@ def add_simulation_flags(parser: argparse.ArgumentParser) -> None:
 def run_in_engine(
     module: str, arguments: argparse.Namespace, *, meshes: bool = False, extras: Sequence[str] = ()
 ) -> int:
-    """The exit status of `module`. `meshes` asks for a stage to look at, and `extras` are `find_runtime`'s."""
+    """The exit status of `module`. `meshes` asks for a stage to look at. `extras` are `find_runtime`'s."""
     chosen = {name: TABLE[name].parse(_flag(name), getattr(arguments, name)) for name in _FLAGS}
     runtime = find_runtime(
         str(chosen["backend"]), str(chosen["runtime"]), str(chosen["isaac_python"]), extras

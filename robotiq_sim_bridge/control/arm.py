@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from robotiq_sim_bridge.control.arm_goal import (
@@ -14,7 +16,7 @@ from robotiq_sim_bridge.control.arm_goal import (
 )
 from robotiq_sim_bridge.control.arm_motion import Motion, braking, following, joining
 from robotiq_sim_bridge.model.cell import Cell
-from robotiq_sim_bridge.model.drives import arm_gains
+from robotiq_sim_bridge.model.drives import Gains, arm_gains
 from robotiq_sim_bridge.model.geometry import Array
 from robotiq_sim_bridge.model.spline import Spline
 from robotiq_sim_bridge.model.statics import holding_torques
@@ -28,11 +30,15 @@ _SETTLING_TIME = 0.25  # s
 
 
 class ArmController:
-    def __init__(self, cell: Cell, time_step: float, steps_per_tick: int) -> None:
+    def __init__(
+        self, cell: Cell, time_step: float, steps_per_tick: int, gains: Sequence[Gains] = ()
+    ) -> None:
+        """`gains` are the drives', if they are not the usual ones."""
         self._cell = cell
         self._timing = (time_step, steps_per_tick)
         self._tick = time_step * steps_per_tick
-        self._stiffness = np.array([arm_gains(hinge, time_step).stiffness for hinge in HINGES.values()])
+        gains = gains or [arm_gains(hinge, time_step) for hinge in HINGES.values()]
+        self._stiffness = np.array([each.stiffness for each in gains])
         self._max_offset = np.array([hinge.max_torque for hinge in HINGES.values()]) / self._stiffness
         self._min_offset = -self._max_offset
         # Added to the targets, so that the drives carry the arm's weight with no error left over.

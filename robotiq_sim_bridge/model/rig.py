@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from robotiq_sim_bridge.model.drives import Gains
 from robotiq_sim_bridge.model.geometry import Array, Pose
 from robotiq_sim_bridge.model.linkage import Linkage
 
@@ -35,6 +36,16 @@ class Rig:
 
 
 @dataclass(frozen=True)
+class Drives:
+    """As the stage has them, with a tuning file's overrides."""
+
+    arm: tuple[Gains, ...]
+    gripper: Gains
+    gripper_ceiling: float
+    """N·m that the gripper's drive may never pass, whatever its controller asks for."""
+
+
+@dataclass(frozen=True)
 class CellStage:
     """A stage on disk, ready for an engine."""
 
@@ -44,3 +55,4 @@ class CellStage:
     rig: Rig
     objects: tuple[str, ...]
     """The rigid body of each object that is not fixed, in the scene's order."""
+    drives: Drives

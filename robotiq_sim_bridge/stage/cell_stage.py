@@ -11,14 +11,19 @@ from robotiq_sim_bridge.model.cell import build_cell
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.rig import CellStage
 from robotiq_sim_bridge.model.scene import Scene
-from robotiq_sim_bridge.stage import newton_layer, paths, physx_layer
+from robotiq_sim_bridge.model.tuning_file import Tuning, read_tuning
+from robotiq_sim_bridge.stage import newton_layer, paths, physx_layer, tuning_layer
+from robotiq_sim_bridge.stage.physics_parts import find_parts
 from robotiq_sim_bridge.stage.robot_layer import author_arm, author_gripper
 from robotiq_sim_bridge.stage.scene_layer import author_scene, object_paths
 from robotiq_sim_bridge.stage.visual_layer import author_visuals
 
 
-def write_stage(options: SimulationOptions, scene: Scene, folder: Path) -> CellStage:
-    """Writes `cell.usda` and its layers into an empty folder."""
+def write_stage(
+    options: SimulationOptions, scene: Scene, folder: Path, tuning: Tuning | None = None
+) -> CellStage:
+    """Writes `cell.usda` and its layers into an empty folder. `tuning` replaces the file in `options`."""
+    tuning = read_tuning(options.tuning) if tuning is None else tuning
     cell, time_step = build_cell(options.fingertip), options.time_step
     file = folder / "cell.usda"
     stage = Usd.Stage.CreateNew(str(file))
@@ -44,9 +49,15 @@ def write_stage(options: SimulationOptions, scene: Scene, folder: Path) -> CellS
         _begin_layer(stage, "visuals.usda")
         author_visuals(stage, options, scene)
 
+    overrides: tuning_layer.Overrides = {}
+    if tuning:
+        _begin_layer(stage, tuning_layer.LAYER)
+        overrides = tuning_layer.resolve(tuning, find_parts(stage, rig, scene), options.backend, rig.pads)
+        tuning_layer.author_overrides(stage, overrides, options.backend)
+
     stage.Save()
     movable = tuple(path for item, path in zip(scene, object_paths(scene), strict=True) if not item.fixed)
-    return CellStage(file, _fingerprint(stage), rig, movable)
+    return CellStage(file, _fingerprint(stage), rig, movable, tuning_layer.read_drives(stage, rig, overrides))
 
 
 def _begin_layer(stage: Usd.Stage, name: str) -> None:

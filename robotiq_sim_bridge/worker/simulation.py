@@ -12,15 +12,15 @@ import numpy as np
 
 from robotiq_sim_bridge.control.arm import ArmController
 from robotiq_sim_bridge.control.gripper import GripperController
-from robotiq_sim_bridge.control.gripper_servo import GripperReading
+from robotiq_sim_bridge.control.gripper_servo import Drive, GripperReading
 from robotiq_sim_bridge.engines.choice import start_engine
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model import gripper
 from robotiq_sim_bridge.model.cell import ALL_JOINTS, DRIVEN, build_cell
-from robotiq_sim_bridge.model.drives import gripper_gains
 from robotiq_sim_bridge.model.geometry import Array, Pose, Twist, Wrench, dot, subtract
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.scene import Scene, SceneObject
+from robotiq_sim_bridge.model.tuning_file import all_optional, read_tuning
 from robotiq_sim_bridge.worker.snapshot import Snapshot
 
 CONTROL_RATE = 100.0
@@ -36,6 +36,7 @@ class Simulation:
         self.cell = build_cell(options.fingertip)
         self.steps = 0
         self.steps_per_tick = round(options.physics_rate / CONTROL_RATE)
+        self._tuning = read_tuning(options.tuning)
         self.engine = start_engine(options)
         self._folder = Path(tempfile.mkdtemp(prefix="robotiq_sim_stage_"))
         try:
@@ -44,9 +45,10 @@ class Simulation:
             shutil.rmtree(self._folder)
             raise
         self._first_scene = scene
-        period, damping = self.steps_per_tick * options.time_step, gripper_gains(options.time_step).damping
-        self.gripper = GripperController(self.rig.linkage, period, damping)
-        self.arm = ArmController(self.cell, options.time_step, self.steps_per_tick)
+        self._tuning = all_optional(self._tuning)  # Objects that a rule names may go from now on.
+        period, drives = self.steps_per_tick * options.time_step, self.stage.drives
+        self.gripper = GripperController(self.rig.linkage, period, drives.gripper.damping)
+        self.arm = ArmController(self.cell, options.time_step, self.steps_per_tick, drives.arm)
         self._restart()
 
     @property
@@ -57,7 +59,7 @@ class Simulation:
         """Takes physics steps. How they are split over calls makes no difference to the result."""
         while count > 0:
             if not len(self._arm_targets):
-                self.engine.drive_gripper(*self.gripper.update())
+                self._drive_gripper(self.gripper.update())
                 arm = self.engine.joint_positions()[:DRIVEN], self.engine.joint_velocities()[:DRIVEN]
                 self._arm_targets = self.arm.update(*arm)
             batch, self._arm_targets = self._arm_targets[:count], self._arm_targets[count:]
@@ -137,6 +139,9 @@ class Simulation:
         shutil.rmtree(self._folder, ignore_errors=True)
         self.engine.close()
 
+    def _drive_gripper(self, drive: Drive) -> None:
+        self.engine.drive_gripper(drive.velocity, min(drive.max_torque, self.stage.drives.gripper_ceiling))
+
     def _observe(self) -> None:
         reading, _ = self._read_gripper(self.rig.to_ros @ self.engine.joint_positions())
         self.gripper.observe(reading)
@@ -162,7 +167,7 @@ class Simulation:
         from robotiq_sim_bridge.stage.cell_stage import write_stage
 
         placed = tuple(dataclasses.replace(item, pose=moved.get(item, item.pose)) for item in scene)
-        self.stage = write_stage(self.options, placed, Path(tempfile.mkdtemp(dir=self._folder)))
+        self.stage = write_stage(self.options, placed, Path(tempfile.mkdtemp(dir=self._folder)), self._tuning)
         self.engine.load(self.stage)
         self.scene, self.rig = scene, self.stage.rig
         self._moved = {item: pose for item, pose in moved.items() if item in scene}
@@ -184,7 +189,7 @@ class Simulation:
             if scene[index] in kept:
                 pose, twist = kept[scene[index]]
                 self.engine.set_object(slot, Pose.from_row(pose), Twist.from_row(twist))
-        self.engine.drive_gripper(*self.gripper.drive)
+        self._drive_gripper(self.gripper.drive)
 
     def _restart(self) -> None:
         self.engine.reset()
@@ -193,5 +198,5 @@ class Simulation:
             self.engine.set_object(slot, self.scene[index].pose, _AT_REST)
         self.gripper.reset()
         self.arm.reset()
-        self.engine.drive_gripper(*self.gripper.drive)
+        self._drive_gripper(self.gripper.drive)
         self._arm_targets: Array = np.empty((0, 2 * DRIVEN))

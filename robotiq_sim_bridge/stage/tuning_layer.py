@@ -1,0 +1,120 @@
+"""Turns the rules of a tuning file into opinions on a stage."""
+
+from __future__ import annotations
+
+import difflib
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pxr import Usd
+
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.model.cell import DRIVEN
+from robotiq_sim_bridge.model.drives import Gains
+from robotiq_sim_bridge.model.rig import Drives, Rig
+from robotiq_sim_bridge.model.tuning_attributes import ATTRIBUTES, Attribute, Kind, Value
+from robotiq_sim_bridge.model.tuning_file import UNNAMED, Rule, Tuning
+from robotiq_sim_bridge.stage import paths
+from robotiq_sim_bridge.stage.attribute_values import read_value, write_value
+from robotiq_sim_bridge.stage.physics_parts import Part
+
+LAYER = "tuning.usda"
+
+
+class Override(NamedTuple):
+    value: Value
+    rule: Rule
+
+
+Overrides = dict[tuple[str, str], Override]
+"""By prim path and attribute name."""
+
+
+def resolve(tuning: Tuning, parts: Sequence[Part], backend: str, pads: Sequence[str] = ()) -> Overrides:
+    """The value that wins for each attribute that a rule sets. `pads` are the paths of the pads' bodies."""
+    overrides: Overrides = {}
+    on_pads: dict[str, dict[str, Override]] = {}
+    objects = [part for part in parts if part.owner.startswith(f"{paths.OBJECTS}/")]
+    for rule in tuning:
+        for attribute, value, backends in rule.settings:
+            if backend not in backends:
+                continue
+            targets = _matched(rule, attribute, parts)
+            if attribute.through_pads and (touched := {part.owner for part in targets}.intersection(pads)):
+                on_pads.setdefault(attribute.name, {}).update(dict.fromkeys(touched, Override(value, rule)))
+                targets += objects
+            overrides.update({(part.path, attribute.name): Override(value, rule) for part in targets})
+    for name, sides in on_pads.items():
+        if len(sides) < len(pads) or len({side.value for side in sides.values()}) > 1:
+            last = max((side.rule for side in sides.values()), key=lambda rule: rule.number)
+            raise BridgeError(
+                f"{last.where}: this gives the two pads different values of {name}, but an object has one "
+                "for its contacts with both. Match both pads, as '.*_pad' does."
+            )
+    return overrides
+
+
+def author_overrides(stage: Usd.Stage, overrides: Overrides, backend: str) -> None:
+    for (path, name), (value, _) in overrides.items():
+        write_value(stage, path, ATTRIBUTES[name], backend, value)
+    for (path, name), (_, rule) in overrides.items():
+        if name in ("joint.lower_limit", "joint.upper_limit"):
+            joint = stage.GetPrimAtPath(path)
+            lower = _number(joint, "joint.lower_limit", -math.inf)
+            upper = _number(joint, "joint.upper_limit", math.inf)
+            if lower >= upper:
+                raise BridgeError(
+                    f"{rule.where}: the lower limit of {joint.GetName()}, {lower:g} rad, must be below its "
+                    f"upper limit, {upper:g} rad. Set both."
+                )
+
+
+def read_drives(stage: Usd.Stage, rig: Rig, overrides: Overrides) -> Drives:
+    """What the controllers have to know of the drives, as all the layers leave them."""
+    gains = []
+    for index, path in enumerate(rig.joints[: DRIVEN + 1]):
+        joint = stage.GetPrimAtPath(path)
+        for name in ("drive.damping",) if index == DRIVEN else ("drive.stiffness", "drive.damping"):
+            if (path, name) in overrides and _number(joint, name, 0.0) < 1e-9:
+                raise BridgeError(
+                    f"{overrides[path, name].rule.where}: {joint.GetName()} can't be controlled with a "
+                    f"{name} of zero. Raise it, or leave this joint out of the pattern."
+                )
+        gains.append(Gains(_number(joint, "drive.stiffness", 0.0), _number(joint, "drive.damping", 0.0)))
+    # Any other maxForce is only where the gripper's controller starts from.
+    tuned = (rig.joints[DRIVEN], "drive.max_torque") in overrides
+    ceiling = _number(joint, "drive.max_torque", math.inf) if tuned else math.inf
+    return Drives(tuple(gains[:DRIVEN]), gains[DRIVEN], ceiling)
+
+
+def _number(joint: Usd.Prim, name: str, default: float) -> float:
+    value = read_value(joint, ATTRIBUTES[name], "newton")  # These are plain UsdPhysics, on every backend.
+    return value if isinstance(value, float) else default
+
+
+def _matched(rule: Rule, attribute: Attribute, parts: Sequence[Part]) -> list[Part]:
+    candidates = [part for part in parts if part.kind is attribute.kind]
+    if attribute.kind in UNNAMED:
+        return candidates
+    matched = [part for part in candidates if any(map(rule.pattern.fullmatch, part.names))]
+    if not matched and not rule.optional:
+        raise BridgeError(
+            f"{rule.where}: '{rule.pattern.pattern}' matches no {attribute.kind.value}, which "
+            f"{attribute.name} needs. {_advice(rule, attribute.kind, parts)}"
+        )
+    return matched
+
+
+def _advice(rule: Rule, kind: Kind, parts: Sequence[Part]) -> str:
+    names = list(dict.fromkeys(name for part in parts if part.kind is kind for name in part.names))
+    text = rule.pattern.pattern
+    other = next((part for part in parts if any(map(rule.pattern.fullmatch, part.names))), None)
+    inside = next(filter(rule.pattern.search, names), None)
+    nearest = difflib.get_close_matches(text.lower(), names, n=1, cutoff=0.0)
+    if other:
+        cause = f"It matches the {other.kind.value} {other.names[0]}. "
+    else:
+        cause = f"It has to match a whole name, and is only a part of {inside}. " if inside else ""
+    hint = f"The nearest name is '{nearest[0]}', and `inspect` lists them all. " if nearest else ""
+    return f"{cause}{hint}If it is for an object that is not in every scene, add `optional: true`."
