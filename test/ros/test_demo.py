@@ -1,0 +1,86 @@
+"""The `demo` verb, run as a user would."""
+
+import ast
+import json
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+from bridge_client import seconds
+from bridge_process import START_PATIENCE, BridgeProcess
+from rosgraph_msgs.msg import Clock
+
+from robotiq_sim_bridge import examples
+from robotiq_sim_bridge.cli.main import main
+from robotiq_sim_bridge.model.options import BACKENDS
+
+
+def demo(domain, *words):
+    command = [sys.executable, "-m", "robotiq_sim_bridge", "demo", "runtime:=standalone", *words]
+    return BridgeProcess(domain, command=command)
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_it_drops_the_block_and_then_places_it_beside_a_running_bridge(bridge, backend, tmp_path):
+    plot = tmp_path / "my plot.png"
+    words = (f"backend:={backend}", "real_time_factor:=4", "--json", "--plot", str(plot))
+    bridge.pause()
+    with bridge.record(Clock, "/clock") as clocks, demo(bridge.domain, *words) as process:
+        process.log.wait_for("each pad needs 82 N", timeout=START_PATIENCE)
+        process.family()
+        bridge.wait_until(lambda: process.process.poll() is not None)
+        assert process.wait_for_exit() == 0, process.log.text
+        assert not process.survivors()
+    report = json.loads(process.log.text.splitlines()[-1])
+    assert report["weak"]["measured_force"] == pytest.approx(50, rel=0.05)
+    assert report["weak"]["rise"] == pytest.approx(0, abs=0.002)
+    assert report["firm"]["measured_force"] == pytest.approx(200, rel=0.05)
+    assert report["firm"]["rise"] == pytest.approx(0.1, abs=0.002)
+    assert report["carried"] == pytest.approx(0.277, abs=0.01)  # The chord of 0.6 rad at a radius of 469 mm.
+    assert plot.read_bytes().startswith(b"\x89PNG")
+    assert len({seconds(message.clock) for message in clocks[len(clocks) // 2 :]}) == 1
+    assert bridge.entity("block").pose.position.z == pytest.approx(0.02, abs=0.001)
+
+
+@pytest.mark.parametrize("ending", ["Ctrl-C", "SIGKILL", "the bridge dies"])
+def test_it_leaves_nothing_behind(domain, tmp_path, ending):
+    with demo(domain, "real_time_factor:=0.2", "--plot", str(tmp_path / "demo.png")) as process:
+        process.log.wait_for("each pad needs", timeout=START_PATIENCE)
+        process.family()
+        if ending == "Ctrl-C":
+            process.press_ctrl_c()
+        elif ending == "SIGKILL":
+            process.process.send_signal(signal.SIGKILL)
+        else:
+            process.member("worker").kill()
+        assert process.wait_for_exit() != 0
+        assert not process.survivors()
+    assert "Traceback" not in process.log.text
+    assert ("The simulation died" in process.log.text) == (ending == "the bridge dies")
+
+
+def test_a_wrong_launch_argument_is_explained(domain, tmp_path):
+    with demo(domain, "backend:=phsyx", "--plot", str(tmp_path / "demo.png")) as process:
+        assert process.wait_for_exit() == 1
+    assert "Did you mean 'physx'" in process.log.text
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["scene:=cube"], "The demo sets scene itself"),
+        (["--plot", "demo.txt"], "has to end in one of .png"),
+        (["--plot", "no/such/folder/demo.png"], "Can't write the plot"),
+    ],
+)
+def test_what_cannot_work_is_refused_before_anything_starts(words, message, capsys):
+    assert main(["demo", *words]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_the_client_imports_nothing_of_this_package():
+    tree = ast.parse(Path(examples.__file__).with_name("pick_and_place.py").read_text())
+    imports = [ast.unparse(node) for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+    assert "import rclpy" in imports
+    assert not [line for line in imports if "robotiq_sim_bridge" in line or line.startswith("from .")]
