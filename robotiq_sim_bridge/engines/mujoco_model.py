@@ -15,6 +15,7 @@ import mujoco
 import numpy as np
 
 _KEPT_MODELS = 200
+_IMPORTER = ("newton_import.py", "newton_pads.py")  # A change to these outdates every model.
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class ModelCache:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        importer = Path(__file__).with_name("newton_import.py").read_text()
+        importer = [Path(__file__).with_name(name).read_text() for name in _IMPORTER]
         self._builder = f"{version('newton')} {mujoco.__version__} {importer}"
 
     def read(self, fingerprint: str) -> CompiledModel | None:

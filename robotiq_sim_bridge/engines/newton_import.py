@@ -10,8 +10,10 @@ import newton
 import warp
 from newton.solvers import SolverMuJoCo
 from newton.usd import SchemaResolverMjc, SchemaResolverNewton
+from pxr import Usd
 
 from robotiq_sim_bridge.engines.mujoco_model import CompiledModel
+from robotiq_sim_bridge.engines.newton_pads import add_pad_pairs
 
 
 def import_stage(file: Path) -> newton.Model:
@@ -20,12 +22,14 @@ def import_stage(file: Path) -> newton.Model:
     builder = newton.ModelBuilder()
     # Without this and the resolvers, every mjc: attribute is dropped in silence.
     SolverMuJoCo.register_custom_attributes(builder)
+    stage = Usd.Stage.Open(str(file))
     builder.add_usd(
-        str(file),
+        stage,
         schema_resolvers=[SchemaResolverMjc(), SchemaResolverNewton()],
         force_position_velocity_actuation=True,
         load_visual_shapes=False,
     )
+    add_pad_pairs(builder, stage)
     return builder.finalize()
 
 

@@ -91,7 +91,7 @@ def impact_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
         for speed in sweep.speeds
     )
     method = "The highest force in any physics step of a 20 N grip on a rigid 100 g block."
-    yield Row("impact peak", method, "N", 150, _SPEED, samples)
+    yield Row("impact peak", method, "N", 100, _SPEED, samples)
 
 
 def parallelism_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:

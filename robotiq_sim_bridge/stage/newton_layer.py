@@ -6,8 +6,6 @@ play, impratio and the stiff coupling of the fingers, are attributes here.
 
 from __future__ import annotations
 
-import math
-
 from pxr import Gf, Usd, UsdPhysics
 
 from robotiq_sim_bridge.model import gripper, ur5e
@@ -18,15 +16,22 @@ from robotiq_sim_bridge.stage.authoring import Attributes
 from robotiq_sim_bridge.stage.robot_layer import coupled_joints
 from robotiq_sim_bridge.stage.scene_layer import object_paths
 
-# A constraint gives way in proportion to 1 - impedance. The guide's 0.95 to 0.99 lets the gap err by 1.5 mm.
+# The loop, the coupling and the stop. The guide's impedance of 0.95 to 0.99 lets the gap err by 1.5 mm.
 LINKAGE_IMPEDANCE = (0.999, 0.9999, 0.001, 0.5, 2.0)
-CONTACT_IMPEDANCE = (0.998, 0.9999, 0.001, 0.5, 2.0)
 LINKAGE_TIME_CONSTANT = 0.004
-CONTACT_TIME_CONSTANT = 0.004
-CONTACT_DAMPING_RATIO = 1.5
-# It also gives way in inverse proportion to inertia, and a real link's is as small as 1e-6 kg·m².
+# Those constraints are as soft as their links are light, and a real link has as little as 1e-6 kg·m².
 MIN_LINK_INERTIA = 1e-4
-STOP_DAMPING = 0.02  # N·m·s/rad
+STOP_DAMPING = 0.02  # N·m·s/rad. It keeps the fingertips from flicking when the fingers start and stop.
+
+CONTACT_TIME_CONSTANT = 0.004
+CONTACT_DAMPING_RATIO = 2.5
+# MuJoCo's regulariser, in 1/kg. A contact that is hard from the first touch flickers on and off.
+TOUCH_COMPLIANCE, PRESSED_COMPLIANCE = 0.3, 0.02
+PRESSED_DEPTH = 2e-4  # m
+PAD_INVERSE_MASS = 5.0  # 1/kg, as MuJoCo works it out for a pad on its linkage
+FRICTION_STIFFNESS = 50.0  # impratio. With the guide's 10, a heavy object creeps more than 0.5 mm in 10 s.
+PAD_NORMAL_DAMPING_SCALE = 0.2  # The rotor is stopped over five steps and not in one.
+PAD_FRICTION_DAMPING = 1.6  # Per step. At 2 a swung object would not drift at all, but friction would ring.
 
 # In a contact, the collider with the higher priority decides the friction and the stiffness.
 _ROBOT_PRIORITY, _OBJECT_PRIORITY, _TABLE_PRIORITY = 0, 1, 2
@@ -35,12 +40,14 @@ _ROBOT_PRIORITY, _OBJECT_PRIORITY, _TABLE_PRIORITY = 0, 1, 2
 def tune_scene(stage: Usd.Stage, scene: Scene, time_step: float) -> None:
     solver: Attributes = {
         "newton:timeStepsPerSecond": ("uniform int", round(1 / time_step)),
+        # Newton 1.6, in Isaac Sim, reads a spring's rest angle as radians whatever this says.
+        "mjc:compiler:angle": ("uniform token", "radian"),
         "mjc:option:timestep": ("uniform double", time_step),
         # The implicit integrators change the arm's acceleration after the contacts are solved, and grips slip.
         "mjc:option:integrator": ("uniform token", "euler"),
-        # Friction that is the same in every direction, and ten times as stiff as the normal force: no creep.
+        # Friction that is the same in every direction, and far stiffer than the normal force: no creep.
         "mjc:option:cone": ("uniform token", "elliptic"),
-        "mjc:option:impratio": ("uniform double", 10.0),
+        "mjc:option:impratio": ("uniform double", FRICTION_STIFFNESS),
         # Without it, a cylinder or a mesh touches a pad at one point, and swings about it.
         "mjc:flag:multiccd": ("uniform bool", True),
     }
@@ -48,7 +55,7 @@ def tune_scene(stage: Usd.Stage, scene: Scene, time_step: float) -> None:
     tune_colliders(stage.GetPrimAtPath(paths.TABLE), time_step, _TABLE_PRIORITY)
     for item, path in zip(scene, object_paths(scene), strict=True):
         prim = stage.GetPrimAtPath(path)
-        tune_colliders(prim, time_step, _OBJECT_PRIORITY)
+        tune_colliders(prim, time_step, _OBJECT_PRIORITY, 0.0 if item.fixed else 1 / item.inertial.mass)
         if not item.gravity and not item.fixed:
             authoring.apply(prim, [], {"mjc:gravcomp": ("uniform float", 1.0)})
 
@@ -68,6 +75,8 @@ def tune_gripper(stage: Usd.Stage, cell: Cell, compliant: bool, time_step: float
             body = stage.GetPrimAtPath(paths.link(link.name))
             tune_colliders(body, time_step)
             raise_inertia(body)
+    for pad in gripper.PADS:
+        tune_pad(stage.GetPrimAtPath(paths.link(pad)), time_step)
     hinges = cell.robot.hinges()
     for name in gripper.JOINT_NAMES + (gripper.STOP_JOINTS if compliant else ()):
         tune_hinge(stage.GetPrimAtPath(paths.joint(name)), hinges[name].armature, time_step)
@@ -81,16 +90,28 @@ def tune_gripper(stage: Usd.Stage, cell: Cell, compliant: bool, time_step: float
             authoring.apply(stage.GetPrimAtPath(paths.joint(stop)), [], damping)
 
 
-def tune_colliders(body: Usd.Prim, time_step: float, priority: int = _ROBOT_PRIORITY) -> None:
+def tune_colliders(
+    body: Usd.Prim, time_step: float, priority: int = _ROBOT_PRIORITY, inverse_mass: float = PAD_INVERSE_MASS
+) -> None:
     contact: Attributes = {
         "mjc:solref": _solref(CONTACT_TIME_CONSTANT, CONTACT_DAMPING_RATIO, time_step),
-        "mjc:solimp": ("uniform double[]", CONTACT_IMPEDANCE),
+        "mjc:solimp": ("uniform double[]", _contact_impedance(inverse_mass)),
         "mjc:priority": ("uniform int", priority),
         # Newton would otherwise look for contacts 10 cm ahead, which costs time and changes nothing.
         "newton:contactGap": ("float", 0.0),
     }
     for collider in authoring.colliders_under(body):
         authoring.apply(collider, ["NewtonCollisionAPI", "MjcCollisionAPI"], contact)
+
+
+def tune_pad(body: Usd.Prim, time_step: float) -> None:
+    """Read by `engines/newton_pads.py`. Isaac Sim passes over these, and has the plain contact."""
+    damping: Attributes = {
+        "robotiq_sim:normalDampingScale": ("uniform double", PAD_NORMAL_DAMPING_SCALE),
+        "robotiq_sim:frictionDamping": ("uniform double", PAD_FRICTION_DAMPING / time_step),
+    }
+    for collider in authoring.colliders_under(body):
+        authoring.apply(collider, [], damping)
 
 
 def raise_inertia(body: Usd.Prim) -> None:
@@ -121,9 +142,16 @@ def add_spring(joint: Usd.Prim, direction: float) -> None:
     """Pivot C's spring, which turns the joint this way round and so holds pivot B on its stop."""
     spring: Attributes = {
         "mjc:stiffness": ("uniform double", gripper.SPRING_STIFFNESS),
-        "mjc:springref": ("uniform double", direction * math.degrees(gripper.SPRING_PRELOAD)),
+        "mjc:springref": ("uniform double", direction * gripper.SPRING_PRELOAD),
     }
     authoring.apply(joint, [], spring)
+
+
+def _contact_impedance(inverse_mass: float) -> tuple[float, ...]:
+    """MuJoCo's contacts are as soft as the bodies are light. This undoes that, so a pad is as hard on anything."""
+    both = inverse_mass + PAD_INVERSE_MASS
+    touch, pressed = (min(both / (both + give), 0.9999) for give in (TOUCH_COMPLIANCE, PRESSED_COMPLIANCE))
+    return (touch, pressed, PRESSED_DEPTH, 0.5, 2.0)
 
 
 def _equality(time_step: float) -> Attributes:

@@ -1,0 +1,120 @@
+"""How gripper goals end, and what the fingers do afterwards, on every backend and linkage."""
+
+import numpy as np
+import pytest
+
+from robotiq_sim_bridge.control.grip_goal import Detection, GripGoal, GripOutcome
+from robotiq_sim_bridge.experiments import carrying
+from robotiq_sim_bridge.model.geometry import Pose
+
+
+def rates(history):
+    return np.diff([state.gap for state in history]) / np.diff([state.time for state in history])
+
+
+@pytest.mark.parametrize("force", [20, 235])
+def test_an_empty_full_close_is_reached(trial, force):
+    trial.start()
+    grip = trial.grip(0.0, force)
+    assert grip.result.outcome is GripOutcome.REACHED
+    assert grip.result.gap < 4e-4
+    assert grip.result.angle == pytest.approx(0.8, abs=0.005)
+    assert trial.wait(0.3).detection is Detection.AT_TARGET
+
+
+def test_a_goal_just_short_of_the_object_does_not_touch_it(trial):
+    trial.start(trial.block())
+    grip = trial.grip(0.0405, 235)
+    assert grip.result.outcome is GripOutcome.REACHED
+    assert max(state.force for state in grip.history) < 0.1
+
+
+@pytest.mark.parametrize("mass", [0.005, 5.0])
+def test_a_goal_just_inside_the_object_stalls_with_the_full_force(trial, mass):
+    trial.start(trial.block(mass=mass))
+    result = trial.grip(0.0395, 235).result
+    assert result.outcome is GripOutcome.STALLED
+    assert result.force == pytest.approx(235, rel=0.05)
+
+
+def test_an_obstacle_stalls_the_opening_fingers(trial):
+    trial.start()
+    trial.grip(0.01, 60)
+    for name, x in (("left", 0.04), ("right", -0.04)):
+        wall = trial.block(name=name, size=(0.01, 0.04, 0.02), position=(0.45 + x, 0.1333, 0.01), fixed=True)
+        trial.simulation.spawn(wall)
+    result = trial.grip(0.085, 60).result
+    assert result.outcome is GripOutcome.STALLED
+    assert 0.04 < result.gap < 0.07
+    assert trial.wait(0.2).detection is Detection.STOPPED_OPENING
+
+
+def test_cancelled_fingers_stop_and_stay(trial):
+    trial.start()
+    trial.simulation.gripper.command(GripGoal(7, 0.0, 60, 0.15))
+    moving = trial.wait(0.25)
+    trial.simulation.gripper.cancel(7)
+    (result,) = trial.simulation.gripper.take_results()
+    history = trial.run(1.0)
+    assert moving.detection is Detection.MOVING
+    assert (result.id, result.outcome) == (7, GripOutcome.CANCELED)
+    assert history[-1].gap == pytest.approx(result.gap, abs=4e-4)
+    assert {state.detection for state in history} == {Detection.AT_TARGET}
+
+
+def test_a_cancelled_grip_keeps_its_present_force(trial):
+    trial.start(trial.block())
+    trial.grip(0.0, 40)
+    trial.simulation.gripper.command(GripGoal(7, 0.0, 200, 0.15))
+    halfway = trial.wait(0.15).force
+    trial.simulation.gripper.cancel(7)
+    assert 80 < halfway < 160
+    assert trial.wait(1.0).force == pytest.approx(halfway, rel=0.05)
+
+
+def test_a_newer_goal_takes_over_without_a_jolt(trial):
+    trial.start()
+    trial.simulation.gripper.command(GripGoal(1, 0.0, 235, 0.15))
+    before = trial.run(0.3)
+    trial.simulation.gripper.command(GripGoal(2, 0.08, 20, 0.15))
+    after = trial.run(0.8)
+    results = trial.simulation.gripper.take_results()
+    assert [(each.id, each.outcome) for each in results] == [(1, "aborted"), (2, "reached")]
+    assert (
+        np.abs(np.diff(rates(before + after))).max() < 0.06
+    )  # m/s in a tick, out of the 0.3 that it turns by
+
+
+@pytest.mark.parametrize(("first", "second"), [(235, 20), (20, 235)])
+def test_a_new_force_on_a_held_object_comes_smoothly_and_within_a_second(trial, first, second):
+    _, raised = carrying.lift(trial, trial.block(mass=1.0), first)
+    grip = trial.grip(0.0, second)
+    forces = [state.force for state in grip.history]
+    assert grip.result.outcome is GripOutcome.STALLED
+    assert grip.result.force == pytest.approx(second, rel=0.05, abs=1.5)
+    assert grip.history[-1].time - raised.time < 1.0
+    assert np.abs(np.diff(forces)).max() < 20
+    assert 15 < min(forces) < max(forces) < 247
+    assert trial.slip(raised, trial.wait(0.3)) < 5e-4
+
+
+def test_a_repeat_of_the_goal_in_force_answers_at_once(trial):
+    trial.start(trial.block())
+    trial.grip(0.0, 60)
+    again = trial.grip(0.0, 60)
+    assert again.result.outcome is GripOutcome.STALLED
+    assert len(again.history) == 1
+
+
+@pytest.mark.parametrize(("force", "speed"), [(235, 0.02), (20, 0.15)])
+def test_when_the_object_goes_the_fingers_travel_on_at_the_goals_speed(trial, force, speed):
+    trial.start(trial.block())
+    trial.approach(0.04, speed)
+    trial.grip(0.01, force, speed)
+    trial.simulation.set_object_state("block", Pose((0.2, -0.3, 0.02)))
+    history = trial.run(0.03 / speed + 0.3)
+    midway = [state for state in history if 0.018 < state.gap < 0.032]
+    assert np.abs(rates(midway)).mean() == pytest.approx(speed, rel=0.05)
+    assert {state.detection for state in midway} == {Detection.MOVING}
+    assert history[-1].gap == pytest.approx(0.01, abs=4e-4)
+    assert history[-1].detection is Detection.AT_TARGET

@@ -1,0 +1,69 @@
+"""Objects of every size, weight and shape are held, carried and let go, on every backend and linkage."""
+
+import math
+
+import numpy as np
+import pytest
+
+from robotiq_sim_bridge.control.grip_goal import GripOutcome
+from robotiq_sim_bridge.experiments import carrying
+from robotiq_sim_bridge.experiments.pinch import pinch
+from robotiq_sim_bridge.model.geometry import GRAVITY
+from robotiq_sim_bridge.model.scene_file import read_scene
+
+
+@pytest.mark.parametrize("mass", [0.005, 5.0])
+@pytest.mark.parametrize("width", [0.001, 0.08])
+@pytest.mark.parametrize("force", [20, 235])
+def test_a_block_stays_put_and_is_not_passed_through(trial, width, mass, force):
+    grip = pinch(trial, trial.block(width, mass=mass), width, force, speed=0.15)
+    assert grip.outcome is GripOutcome.STALLED
+    assert max(width / 2, width - 0.0015) < grip.gap < width + 0.0015
+    assert grip.mean_forces == pytest.approx((force, force), rel=0.05, abs=1.5)
+    assert grip.drift < 0.001
+
+
+@pytest.mark.parametrize(("shape", "size"), [("cylinder", (0.03, 0.05)), ("sphere", (0.045,))])
+@pytest.mark.parametrize("force", [20, 235])
+def test_round_objects_are_lifted_with_the_force_asked(trial, shape, size, force):
+    gripped, raised = carrying.lift(trial, trial.block(shape=shape, size=size), force)
+    assert raised.force == pytest.approx(force, rel=0.05, abs=1.5)
+    assert trial.slip(gripped, raised) < 0.001
+
+
+@pytest.mark.parametrize("speed", [0.01, 0.15])
+def test_an_object_off_the_centre_and_askew_is_pushed_square(trial, speed):
+    trial.start(trial.block(0.03, mass=0.5, position=(0.465, 0.1333, 0.02), rpy=(0, 0, 0.2)))
+    trial.grip(0.075, 60)
+    result = trial.grip(0.0, 60, speed).result
+    assert result.outcome is GripOutcome.STALLED
+    assert result.gap == pytest.approx(0.03, abs=0.0015)
+    assert result.force == pytest.approx(60, rel=0.05)
+    assert trial.simulation.snapshot().object_poses[0, 0] == pytest.approx(0.45, abs=0.001)
+
+
+@pytest.mark.parametrize("force", [20, 235])
+@pytest.mark.parametrize("scene", ["cup", "plate", "box"])
+def test_the_bundled_objects_are_picked_and_placed(trial, scene, force):
+    (item,) = read_scene(scene, trial.simulation.cell)
+    delivery = carrying.pick_and_place(trial, item, force)
+    assert delivery.slip < 0.001
+    assert delivery.miss < 0.002
+
+
+@pytest.mark.parametrize("mass", [0.005, 1.0])
+def test_a_released_object_falls_straight_and_at_once(trial, mass):
+    _, raised = carrying.lift(trial, trial.block(mass=mass), 235)
+    history = trial.grip(0.085, 235).history + trial.run(0.3)
+    landed = next(state for state in history if state.object_poses[0, 2] < 0.021)
+    assert landed.time - raised.time < math.sqrt(2 * carrying.LIFT / GRAVITY) + 0.08
+    assert max(state.object_poses[0, 2] for state in history) < raised.object_poses[0, 2] + 0.001
+    assert history[-1].object_poses[0, :3] == pytest.approx([0.45, 0.1333, 0.02], abs=0.003)
+
+
+def test_the_pads_wrenches_are_the_squeeze_and_the_weight(trial):
+    _, raised = carrying.lift(trial, trial.block(mass=2.0), 100)
+    left, right = (np.array(pad.force) for pad in raised.pads)
+    assert (left[2], right[2]) == pytest.approx((100, 100), rel=0.05)
+    # +x points to the fingertip, which is down, and the pads hold the block up.
+    assert left[0] + right[0] == pytest.approx(-2.0 * GRAVITY, rel=0.03)
