@@ -1,0 +1,129 @@
+"""What there is to look at: the robot's meshes, the objects' colours and the light. None of it is physics."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdPhysics, UsdShade, Vt
+
+from robotiq_sim_bridge.model import ur5e, visual_mesh
+from robotiq_sim_bridge.model.cell import build_cell
+from robotiq_sim_bridge.model.colours import TABLE_COLOUR, object_colour
+from robotiq_sim_bridge.model.geometry import Vector
+from robotiq_sim_bridge.model.gripper import FINGERTIPS
+from robotiq_sim_bridge.model.options import SimulationOptions
+from robotiq_sim_bridge.model.robot import Link, MeshFile, Visual
+from robotiq_sim_bridge.model.scene import Scene
+from robotiq_sim_bridge.model.visual_mesh import MeshPart, mesh_parts
+from robotiq_sim_bridge.stage import authoring, paths
+from robotiq_sim_bridge.stage.scene_layer import object_paths
+
+_LIBRARY = "/meshes"
+
+
+def author_visuals(stage: Usd.Stage, options: SimulationOptions, scene: Scene) -> None:
+    """A mounted asset brings its own visuals, so then the arm alone gets ours."""
+    links = ur5e.LINKS if options.gripper_usd else build_cell(options.fingertip).robot.links
+    library = _cached_library(Path(options.meshes), Path(options.cache), Path(stage.GetRootLayer().realPath))
+    dress_robot(stage.GetPrimAtPath(paths.ROBOT), links, str(library))
+    dress_scene(stage, scene)
+
+
+def write_mesh_library(file: Path, meshes: Path) -> None:
+    """Every mesh of the robot, with either fingertip, once."""
+    library = Usd.Stage.CreateInMemory()
+    UsdGeom.SetStageUpAxis(library, UsdGeom.Tokens.z)
+    UsdGeom.SetStageMetersPerUnit(library, 1.0)
+    UsdPhysics.SetStageKilogramsPerUnit(library, 1.0)
+    library.SetDefaultPrim(UsdGeom.Xform.Define(library, _LIBRARY).GetPrim())
+    for path, visual in _all_visuals().items():
+        UsdGeom.Xform.Define(library, path)
+        for index, part in enumerate(mesh_parts(visual, meshes)):
+            _define_mesh(library, f"{path}/part_{index}", part)
+    library.GetRootLayer().Export(str(file))
+
+
+def dress_robot(robot: Usd.Prim, links: Iterable[Link], library: str) -> None:
+    """`library` is the asset path of a file from `write_mesh_library`."""
+    stage = robot.GetStage()
+    looks = UsdGeom.Scope.Define(stage, f"{robot.GetPath()}/Looks").GetPrim()
+    for link in links:
+        for index, visual in enumerate(link.visuals):
+            prim = UsdGeom.Xform.Define(stage, f"{robot.GetPath()}/{link.name}/visual_{index}").GetPrim()
+            prim.GetReferences().AddReference(library, _library_path(visual))
+            authoring.place(prim, visual.pose)
+            for part in prim.GetChildren():
+                (colour,) = UsdGeom.Mesh(part).GetDisplayColorAttr().Get()
+                UsdShade.MaterialBindingAPI.Apply(part).Bind(_paint(looks, colour))
+
+
+def dress_scene(stage: Usd.Stage, scene: Scene) -> None:
+    colours = {path: object_colour(item.name) for item, path in zip(scene, object_paths(scene), strict=True)}
+    for path, colour in {paths.TABLE: TABLE_COLOUR, **colours}.items():
+        for collider in authoring.colliders_under(stage.GetPrimAtPath(path)):
+            UsdGeom.Gprim(collider).CreateDisplayColorAttr([colour])
+    UsdLux.DomeLight.Define(stage, f"{paths.WORLD}/sky").CreateIntensityAttr(600.0)
+    sun = UsdLux.DistantLight.Define(stage, f"{paths.WORLD}/sun")
+    sun.CreateIntensityAttr(1500.0)
+    sun.AddRotateXYZOp().Set(Gf.Vec3f(35, 25, 0))
+
+
+def _cached_library(meshes: Path, cache: Path, stage_file: Path) -> Path:
+    """The stage is written again at each spawn, and converting the meshes takes seconds."""
+    converters = [Path(source).read_text(encoding="utf-8") for source in (__file__, visual_mesh.__file__)]
+    recipe = repr((meshes, _all_visuals(), converters, Usd.GetVersion()))
+    file = cache.absolute() / "visuals" / f"{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.usdc"
+    if file.exists():
+        return file
+    converted = stage_file.with_name("meshes.usdc")
+    write_mesh_library(converted, meshes)
+    with contextlib.suppress(OSError):  # The cache is only a short cut.
+        file.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = file.with_suffix(f".{os.getpid()}")
+        unfinished.write_bytes(converted.read_bytes())
+        return unfinished.replace(file)
+    return converted
+
+
+def _all_visuals() -> dict[str, Visual]:
+    links = (link for fingertip in FINGERTIPS for link in build_cell(fingertip).robot.links)
+    return {_library_path(visual): visual for link in links for visual in link.visuals}
+
+
+def _library_path(visual: Visual) -> str:
+    if isinstance(visual.geometry, MeshFile):
+        return f"{_LIBRARY}/{Path(visual.geometry.path).stem}"
+    return f"{_LIBRARY}/box_{'_'.join(f'{1e6 * side:.0f}' for side in visual.geometry.size)}"
+
+
+def _define_mesh(stage: Usd.Stage, path: str, part: MeshPart) -> None:
+    mesh = UsdGeom.Mesh.Define(stage, path)
+    mesh.CreatePointsAttr(Vt.Vec3fArray.FromNumpy(part.points))
+    mesh.CreateFaceVertexCountsAttr([3] * len(part.triangles))
+    mesh.CreateFaceVertexIndicesAttr(part.triangles.ravel().tolist())
+    mesh.CreateSubdivisionSchemeAttr(UsdGeom.Tokens.none)
+    mesh.CreateExtentAttr(mesh.ComputeExtent(mesh.GetPointsAttr().Get()))
+    mesh.CreateDisplayColorPrimvar(UsdGeom.Tokens.constant).Set([part.colour])
+    directions, indices = np.unique(part.normals.astype(np.float32), axis=0, return_inverse=True)
+    normals = UsdGeom.PrimvarsAPI(mesh).CreatePrimvar(
+        "normals", Sdf.ValueTypeNames.Normal3fArray, UsdGeom.Tokens.faceVarying
+    )
+    normals.Set(Vt.Vec3fArray.FromNumpy(directions))
+    normals.SetIndices(indices.ravel().tolist())
+
+
+def _paint(looks: Usd.Prim, colour: Vector) -> UsdShade.Material:
+    stage = looks.GetStage()
+    path = f"{looks.GetPath()}/paint_{bytes(round(255 * share) for share in colour).hex()}"
+    material = UsdShade.Material.Define(stage, path)
+    surface = UsdShade.Shader.Define(stage, f"{path}/surface")
+    surface.CreateIdAttr("UsdPreviewSurface")
+    surface.CreateInput("diffuseColor", Sdf.ValueTypeNames.Color3f).Set(Gf.Vec3f(*colour))
+    surface.CreateInput("roughness", Sdf.ValueTypeNames.Float).Set(0.45)
+    material.CreateSurfaceOutput().ConnectToSource(surface.CreateOutput("surface", Sdf.ValueTypeNames.Token))
+    return material
