@@ -1,0 +1,68 @@
+"""Restates a mounted asset's joints, under their own names, in the one form that both engines take."""
+
+from __future__ import annotations
+
+import math
+
+from pxr import Usd, UsdPhysics
+
+from robotiq_sim_bridge.model import gripper
+from robotiq_sim_bridge.model.cell import Cell
+from robotiq_sim_bridge.model.drives import gripper_gains
+from robotiq_sim_bridge.model.geometry import Pose
+from robotiq_sim_bridge.model.gripper_links import offset
+from robotiq_sim_bridge.model.robot import Hinge
+from robotiq_sim_bridge.stage import authoring
+from robotiq_sim_bridge.stage.asset.fitting import Fitting
+from robotiq_sim_bridge.stage.asset.parts import PIVOTS
+from robotiq_sim_bridge.stage.asset.reference import mounted
+from robotiq_sim_bridge.stage.asset.tree import ROS_JOINTS, Edge
+from robotiq_sim_bridge.stage.robot_layer import connect, define_drive
+
+_Z_ALONG_HINGES = Pose.about((1, 0, 0), math.pi / 2).orientation
+_PAST_STROKE = 0.03  # rad. The knuckle's own stop must not take the load from the pads.
+_PIVOT_D = Hinge((0, -1, 0), -2.0, 2.0, 0.0, 0.0)  # It has no stop: this covers all that the loop allows.
+
+
+def author_joints(stage: Usd.Stage, fitting: Fitting, cell: Cell, time_step: float) -> None:
+    """The followers are left for the engine's layer to couple."""
+    tree, linkage = fitting.tree, fitting.linkage
+    for edge in tree.welds:
+        _restate(stage, fitting, edge, UsdPhysics.FixedJoint)
+    for edge in tree.loops:  # A ball joint, as the hinges already keep the linkage in its plane.
+        _restate(stage, fitting, edge, UsdPhysics.SphericalJoint).CreateExcludeFromArticulationAttr(True)
+    for edge in tree.hinges:
+        joint, hinge = _restate(stage, fitting, edge, UsdPhysics.RevoluteJoint), hinge_of(edge, cell)
+        limits = [hinge.lower, hinge.upper]
+        if edge.pivot == "A":
+            closed = max(linkage.angle(0.0), gripper.CLOSED_ANGLE)
+            limits = sorted(
+                gripper.SIDES[edge.side] * each for each in (-_PAST_STROKE, closed + _PAST_STROKE)
+            )
+        joint.CreateAxisAttr(UsdPhysics.Tokens.z)
+        joint.CreateLowerLimitAttr(math.degrees(limits[0]))
+        joint.CreateUpperLimitAttr(math.degrees(limits[1]))
+        at_rest = {f"state:angular:physics:{name}": ("float", 0.0) for name in ("position", "velocity")}
+        authoring.apply(joint.GetPrim(), ["PhysicsJointStateAPI:angular"], at_rest)
+    driven = stage.GetPrimAtPath(mounted(tree.hinges[0].path))
+    define_drive(driven, gripper_gains(time_step), gripper.MAX_FORCE * linkage.lever(0.7), 0.0)
+
+
+def hinge_of(edge: Edge, cell: Cell) -> Hinge:
+    """The built-in gripper's hinge at the same pivot."""
+    if edge.pivot not in ROS_JOINTS:
+        return _PIVOT_D
+    return cell.robot.hinges()[f"robotiq_85_{edge.side}_{ROS_JOINTS[edge.pivot]}_joint"]
+
+
+def _restate(
+    stage: Usd.Stage, fitting: Fitting, edge: Edge, kind: type[UsdPhysics.Joint]
+) -> UsdPhysics.Joint:
+    parent, child = fitting.parts.poses[edge.parent], fitting.parts.poses[edge.child]
+    # On the drawing's pivot: half a millimetre beside it, the pads tilt and miss their goal.
+    place = Pose(offset(edge.side, (0.0, 0.0), PIVOTS[edge.pivot]), _Z_ALONG_HINGES) if edge.pivot else child
+    joint = kind.Define(stage, mounted(edge.path))
+    connect(
+        joint, mounted(edge.parent), parent.inverse() @ place, mounted(edge.child), child.inverse() @ place
+    )
+    return joint

@@ -1,0 +1,140 @@
+"""Recognises a 2F-85 in a mechanism by where its pivots are, as no two assets share their names.
+
+Places are in the gripper's frame, that of `robotiq_85_base_link`: the driven finger is the left, on +x.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from pxr import Gf
+
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.model import gripper
+from robotiq_sim_bridge.model.geometry import Pose
+from robotiq_sim_bridge.stage.asset.mechanism import AssetJoint, Mechanism, walk
+
+PIVOTS = {
+    "A": gripper.PIVOT_A,
+    "B": gripper.PIVOT_B,
+    "C": gripper.PIVOT_C,
+    "D": gripper.PIVOT_D,
+    "E": gripper.PIVOT_E,
+}
+_NEAR = 0.0015  # The official assets differ from each other by up to half of this.
+_SIDE_OF_2F_140 = 0.100  # From pivot A to pivot C.
+
+
+@dataclass(frozen=True)
+class Finger:
+    pivots: dict[str, AssetJoint]
+    """By letter. A parallel linkage has no B, and lacks one of C, D and E."""
+    bodies: dict[str, str]
+    """For `knuckle`, `finger`, `finger_tip` and `inner_knuckle`, as the links are named in ROS."""
+
+
+@dataclass(frozen=True)
+class Parts:
+    frame: Pose
+    """The gripper's frame on the asset's stage."""
+    poses: dict[str, Pose]
+    """Each of the gripper's bodies, open."""
+    base: str
+    """The body that carries the driven knuckle."""
+    fingers: dict[str, Finger]
+    """`left` and `right`."""
+
+    @property
+    def compliant(self) -> bool:
+        return all(len(finger.pivots) == len(PIVOTS) for finger in self.fingers.values())
+
+
+def find_parts(mechanism: Mechanism) -> Parts:
+    base, driven, follower = _knuckle_joints(mechanism)
+    bodies = [base, *(child for _, _, child in walk([base], mechanism.joints))]
+    hinges = [joint for joint in mechanism.joints if not joint.welded and joint.bodies[0] in bodies]
+    frame = _frame(mechanism, driven, follower, hinges)
+    to_gripper = frame.inverse()
+    pivots: dict[str, dict[str, AssetJoint]] = {side: {} for side in gripper.SIDES}
+    strays = {}
+    for joint in hinges:
+        x, _, z = (to_gripper @ _place(mechanism, joint)).position
+        letter = next((name for name, at in PIVOTS.items() if math.dist((abs(x), z), at) < _NEAR), None)
+        if not letter or pivots["left" if x > 0 else "right"].setdefault(letter, joint) != joint:
+            strays[joint.path] = (abs(x), z)
+    if strays:
+        reaches = [math.dist(at, gripper.PIVOT_A) for at in strays.values()]
+        if sum(abs(reach - _SIDE_OF_2F_140) < _NEAR for reach in reaches) >= 2:
+            raise _no_2f_85("its fingers are as long as a 2F-140's")
+        raise _no_2f_85(f"it has a joint where a 2F-85 has none, {next(iter(strays))}")
+    fingers = {side: _finger(mechanism, base, side, found) for side, found in pivots.items()}
+    return Parts(frame, {body: to_gripper @ mechanism.poses[body] for body in bodies}, base, fingers)
+
+
+def _no_2f_85(reason: str) -> BridgeError:
+    return BridgeError(f"This is no 2F-85: {reason}. Name the file of a 2F-85 alone, with its physics.")
+
+
+def _place(mechanism: Mechanism, joint: AssetJoint) -> Pose:
+    return mechanism.poses[joint.bodies[0]] @ joint.frames[0]
+
+
+def _knuckle_joints(mechanism: Mechanism) -> tuple[str, AssetJoint, AssetJoint]:
+    """The base, and its two parallel hinges that are as far apart as the pivots A: the driven one first."""
+    hinges = [joint for joint in mechanism.joints if not joint.welded]
+    if not hinges:
+        raise _no_2f_85("it has no joints between rigid bodies")
+    hinges.sort(key=lambda j: (not j.path.endswith("/finger_joint"), not j.has_drive, "left" not in j.path))
+    for first, second in itertools.combinations(hinges, 2):
+        one, other = _place(mechanism, first), _place(mechanism, second)
+        axis = one.rotate(first.axis)
+        apart = np.linalg.norm(np.cross(np.subtract(one.position, other.position), axis))
+        if (
+            abs(apart - 2 * gripper.PIVOT_A[0]) < _NEAR
+            and abs(np.dot(axis, other.rotate(second.axis))) > 0.999
+        ):
+            for body in first.bodies:
+                if set(mechanism.welded_to(body)).intersection(second.bodies):
+                    return body, first, second
+    raise _no_2f_85(f"no body has two knuckle joints {2000 * gripper.PIVOT_A[0]:.1f} mm apart")
+
+
+def _frame(mechanism: Mechanism, driven: AssetJoint, follower: AssetJoint, hinges: list[AssetJoint]) -> Pose:
+    left, right, *others = (
+        np.array(_place(mechanism, each).position) for each in (driven, follower, *hinges)
+    )
+    middle = (left + right) / 2
+    y = np.array(_place(mechanism, driven).rotate(driven.axis))
+    along = np.cross(left - right, y)
+    along /= np.linalg.norm(along)
+    if np.median((others - middle) @ along) < 0:  # Most pivots lie beyond the knuckles'.
+        along, y = -along, -y
+    turn = Gf.Matrix3d(*np.ravel([np.cross(y, along), y, along]).tolist()).ExtractRotation().GetQuat()
+    origin = middle - gripper.PIVOT_A[1] * along
+    return Pose.from_row([*origin.tolist(), *turn.GetImaginary(), turn.GetReal()])
+
+
+def _finger(mechanism: Mechanism, base: str, side: str, pivots: dict[str, AssetJoint]) -> Finger:
+    def ends(letter: str, known: str) -> tuple[str, str]:
+        """The pivot's body that moves with `known`, and its other one."""
+        joint = pivots[letter]
+        for body in mechanism.welded_to(known):
+            if body in joint.bodies:
+                return body, joint.other(body)
+        raise _no_2f_85(f"{joint.path} joins other links than a 2F-85's joint in that place does")
+
+    if "A" not in pivots or len(pivots.keys() & "CDE") < 2:
+        raise _no_2f_85(f"its {side} finger has too few joints")
+    _, knuckle = ends("A", base)
+    finger = ends("B", knuckle)[1] if "B" in pivots else mechanism.welded_to(knuckle)[:2][-1]
+    if "C" in pivots:
+        finger, tip = ends("C", finger)
+        inner = ends("D", tip)[1] if "D" in pivots else ends("E", base)[1]
+    else:
+        inner, tip = ends("D", ends("E", base)[1])
+    if "E" in pivots and ends("E", inner)[1] not in mechanism.welded_to(base):
+        raise _no_2f_85(f"its {side} inner knuckle does not turn on the base")
+    return Finger(pivots, {"knuckle": knuckle, "finger": finger, "finger_tip": tip, "inner_knuckle": inner})

@@ -1,0 +1,107 @@
+"""Arranges an asset's joints as the tree that an articulation has to be, and relates them to ROS's joints."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from robotiq_sim_bridge.model import gripper
+from robotiq_sim_bridge.model.cell import ALL_JOINTS, DRIVEN
+from robotiq_sim_bridge.model.geometry import Array
+from robotiq_sim_bridge.stage.asset.mechanism import Mechanism, walk
+from robotiq_sim_bridge.stage.asset.pads import Pad
+from robotiq_sim_bridge.stage.asset.parts import Finger, Parts
+
+ROS_JOINTS = {"A": "knuckle", "B": "finger", "C": "finger_tip", "E": "inner_knuckle"}
+"""The link that each pivot's joint is named after in ROS. Pivot D has no joint there."""
+
+
+@dataclass(frozen=True)
+class Edge:
+    path: str
+    parent: str
+    child: str
+    side: str = ""
+    pivot: str = ""
+    """Empty for a weld."""
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Every hinge turns its child about the gripper's -y, as ROS's joints do."""
+
+    root: str
+    welds: tuple[Edge, ...]
+    hinges: tuple[Edge, ...]
+    """The driven one first."""
+    loops: tuple[Edge, ...]
+    """The joint that closes each five-bar. A parallel linkage has none."""
+    couplings: dict[str, float]
+    """The hinges that the engine has to tie to the driven one, and the ratio of each."""
+    to_ros: Array
+    """From the angles of the arm's joints and `hinges` to those of `ALL_JOINTS`."""
+
+
+def arrange(mechanism: Mechanism, parts: Parts, pads: Mapping[str, Pad], compliant: bool) -> Tree:
+    welds = [joint for joint in mechanism.joints if joint.welded]
+    # A coupling plate comes before the base.
+    carried = {joint.bodies[1] for joint in welds}
+    root = next((body for body in mechanism.welded_to(parts.base) if body not in carried), parts.base)
+    kept, loops, letters = list(welds), [], {}
+    for side, finger in parts.fingers.items():
+        cut = _cut(finger, pads[side])
+        for letter, joint in finger.pivots.items():
+            if letter != cut:
+                kept.append(joint)
+                letters[joint.path] = (side, letter) if compliant or letter != "B" else ("", "")
+            elif compliant:
+                loops.append(Edge(joint.path, *joint.bodies, side, letter))
+    edges = [Edge(j.path, parent, child, *letters.get(j.path, ())) for j, parent, child in walk([root], kept)]
+    hinges = sorted((edge for edge in edges if edge.pivot), key=lambda edge: (edge.pivot, edge.side))
+    to_ros = _to_ros(parts, root, edges, hinges)
+    couplings = _couplings(hinges, to_ros, compliant)
+    welded = (dataclasses.replace(edge, side="") for edge in edges if not edge.pivot)
+    return Tree(root, tuple(welded), tuple(hinges), tuple(loops), couplings, to_ros)
+
+
+def _cut(finger: Finger, pad: Pad) -> str:
+    """Where the five-bar is left open.
+
+    A joint that closes a loop can have no spring, so it is not C. Its force would count as a contact's, so it
+    is not on the pad's body.
+    """
+    for letter in "CDE":
+        if letter not in finger.pivots:
+            return letter
+    return "E" if finger.pivots["E"].closes_loop or pad.body in finger.pivots["D"].bodies else "D"
+
+
+def _to_ros(parts: Parts, root: str, edges: Sequence[Edge], hinges: Sequence[Edge]) -> Array:
+    """The linkage is planar, so a body has turned by the sum of the hinges between it and the base."""
+    turned = {root: np.zeros(len(hinges))}
+    for edge in edges:
+        turned[edge.child] = turned[edge.parent] + [edge == hinge for hinge in hinges]
+    matrix = np.zeros((len(ALL_JOINTS), DRIVEN + len(hinges)))
+    matrix[:DRIVEN, :DRIVEN] = np.eye(DRIVEN)
+    for side, finger in parts.fingers.items():
+        parents = {"finger": finger.bodies["knuckle"], "finger_tip": finger.bodies["finger"]}
+        for part, body in finger.bodies.items():
+            row = ALL_JOINTS.index(f"robotiq_85_{side}_{part}_joint")
+            matrix[row, DRIVEN:] = turned[body] - turned[parents.get(part, root)]
+    return matrix
+
+
+def _couplings(hinges: Sequence[Edge], to_ros: Array, compliant: bool) -> dict[str, float]:
+    follows = {"knuckle": 1.0, "inner_knuckle": 1.0, "finger_tip": -1.0, "finger": 0.0}
+    in_ros = np.zeros(len(ALL_JOINTS))
+    for side, sign in gripper.SIDES.items():
+        for part, ratio in follows.items():
+            in_ros[ALL_JOINTS.index(f"robotiq_85_{side}_{part}_joint")] = sign * ratio
+    ratios = np.linalg.lstsq(to_ros, in_ros, rcond=None)[0][DRIVEN:].round().tolist()
+    return {
+        edge.path: ratio
+        for edge, ratio in list(zip(hinges, ratios, strict=True))[1 : 2 if compliant else None]
+    }
