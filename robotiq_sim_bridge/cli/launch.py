@@ -45,7 +45,7 @@ def _launch_file() -> PythonLaunchDescriptionSource:
 
 
 def _show_arguments() -> int:
-    from launch import LaunchContext
+    from launch.launch_context import LaunchContext
 
     for argument in _launch_file().get_launch_description(LaunchContext()).get_launch_arguments():
         print(f"{argument.name}\n    {argument.description}")
@@ -53,10 +53,12 @@ def _show_arguments() -> int:
 
 
 def _launch(words: list[str]) -> int:
-    from launch import LaunchDescription, LaunchService
     from launch.actions import IncludeLaunchDescription
+    from launch.launch_description import LaunchDescription
+    from launch.launch_service import LaunchService
 
-    service = LaunchService(argv=words)
+    # Otherwise it counts on a terminal to interrupt the node, and a script's SIGINT would take 5 s.
+    service = LaunchService(argv=words, noninteractive=True)
     include = IncludeLaunchDescription(_launch_file(), launch_arguments=[_split(word) for word in words])
     service.include_launch_description(LaunchDescription([include]))
     return int(service.run())

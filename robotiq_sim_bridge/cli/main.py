@@ -47,6 +47,9 @@ def guarded(action: Callable[[], int]) -> int:
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+    except BrokenPipeError:  # as in `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        return 128 + signal.SIGPIPE
 
 
 def _dispatch(command: str, words: list[str]) -> int:
@@ -54,7 +57,7 @@ def _dispatch(command: str, words: list[str]) -> int:
     if not words or words[0] in ("-h", "--help", "help"):
         print(_usage(command, verbs), file=sys.stdout if words else sys.stderr)
         return 0 if words else 2
-    verb, *rest = ["launch", *words] if ":=" in words[0] else words
+    verb, *rest = ["launch", *words] if ":=" in words[0] or words[0] in ("-s", "--show-args") else words
     if verb not in verbs:
         hint = "A launch argument is written name:=value." if "=" in verb else suggest(verb, verbs)
         raise BridgeError(f"Unknown verb '{verb}'. {hint}")

@@ -64,7 +64,7 @@ def storage_error(error: OSError) -> BridgeError:
     """Says what to do about a cache that can't be written."""
     elsewhere = "or set XDG_CACHE_HOME to another folder, and run the command again."
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return BridgeError(f"The disk that holds {cache_dir()} is full. Free 2 GB there, {elsewhere}")
+        return BridgeError(f"The disk that holds {cache_dir()} is full. Free 3 GB there, {elsewhere}")
     return BridgeError(f"Can't write to the cache {cache_dir()} ({error}). Make it writable, {elsewhere}")
 
 
