@@ -10,12 +10,14 @@ import newton_usd_schemas  # noqa: F401  USD sees only the schemas that are regi
 import numpy as np
 
 from robotiq_sim_bridge.engines.mujoco_model import CompiledModel, ModelCache
+from robotiq_sim_bridge.engines.newton_readback import read_back
 from robotiq_sim_bridge.engines.protocol import PadState
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model.cell import DRIVEN
 from robotiq_sim_bridge.model.geometry import Array, Pose, Twist, Wrench, add, cross, subtract
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.rig import CellStage
+from robotiq_sim_bridge.model.tuning_attributes import Readback
 
 _XYZW = [1, 2, 3, 0]
 _DIVERGED = [
@@ -121,6 +123,9 @@ class NewtonEngine:
         origin = subtract(twist.linear, cross(twist.angular, pose.rotate(self.model.body_ipos[body])))
         self.data.qvel[self._object_dofs[index]] = (*origin, *pose.unrotate(twist.angular))
         self._forces_known = self._derived = False
+
+    def read_back(self) -> Readback:
+        return read_back(self.compiled)
 
     def idle(self) -> None:
         """There is no window."""

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from robotiq_sim_bridge.model.geometry import Array, Pose, Twist, Wrench
 from robotiq_sim_bridge.model.rig import CellStage
+from robotiq_sim_bridge.model.tuning_attributes import Readback
 
 
 class PadState(NamedTuple):
@@ -55,6 +56,9 @@ class Engine(Protocol):
     def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None: ...
 
     def set_object(self, index: int, pose: Pose, twist: Twist) -> None: ...
+
+    def read_back(self) -> Readback:
+        """The values of the tunable attributes as the engine holds them, never as the stage has them."""
 
     def idle(self) -> None:
         """Called often, paused or not, for an engine that has a window to draw."""

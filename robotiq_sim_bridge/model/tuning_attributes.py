@@ -185,3 +185,5 @@ GROUPS = {each.group: {other.key: other for other in _TABLE if other.group == ea
 
 Readback = dict[str, dict[str, Value]]
 """For each prim path, the values that an engine holds, by attribute name. What it can't tell is left out."""
+SOLVER = ""
+"""Stands for the path of the physics scene in a `Readback`."""

@@ -1,0 +1,53 @@
+"""`inspect`: each physics value from the asset to the engine, and the faults among them."""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import sys
+from pathlib import Path
+
+from robotiq_sim_bridge.cli.simulation_flags import Job, add_simulation_flags, run_in_engine, serve_job
+from robotiq_sim_bridge.errors import BridgeError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("asset", nargs="?", metavar="FILE", help="a 2F-85 asset to look at alone, as it is")
+    parser.add_argument("--scene", help="a bundled scene's name, or a scene file. Default: cube.")
+    parser.add_argument(
+        "--changed", action="store_true", help="list only values that are overridden or differ"
+    )
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    add_simulation_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.asset and (arguments.gripper_usd or arguments.scene):
+        raise BridgeError(
+            "FILE is inspected alone, with no arm and no scene. To see it mounted, give it as --gripper-usd."
+        )
+    return run_in_engine(__name__, arguments)
+
+
+def _inspect(job: Job) -> int:
+    from robotiq_sim_bridge.inspection.report import as_json, as_text
+    from robotiq_sim_bridge.inspection.survey import inspect_asset, inspect_cell
+    from robotiq_sim_bridge.model.cell import build_cell
+    from robotiq_sim_bridge.model.scene_file import read_scene
+    from robotiq_sim_bridge.worker.simulation import Simulation
+
+    options, arguments = job.options, job.arguments
+    if arguments.asset:
+        report = inspect_asset(Path(arguments.asset), options)
+    else:
+        simulation = Simulation(options, read_scene(arguments.scene or "cube", build_cell(options.fingertip)))
+        job.cleanup.callback(simulation.close)
+        report = inspect_cell(simulation)
+    if arguments.changed:
+        report = dataclasses.replace(report, values=[row for row in report.values if row.rule or row.differs])
+    print(as_json(report) if arguments.json else as_text(report), file=job.output)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(serve_job(_inspect))
