@@ -6,6 +6,7 @@ An ordinary ROS 2 client, to copy and change. It expects a bridge that was start
 from __future__ import annotations
 
 import argparse
+import importlib.util
 import json
 import sys
 from collections import defaultdict
@@ -17,7 +18,6 @@ import rclpy
 from action_msgs.msg import GoalStatus
 from control_msgs.action import FollowJointTrajectory, GripperCommand
 from geometry_msgs.msg import WrenchStamped
-from matplotlib.figure import Figure
 from rclpy.action import ActionClient
 from rclpy.duration import Duration
 from rclpy.executors import ExternalShutdownException
@@ -60,6 +60,10 @@ class Cell(Node):
         self.create_subscription(Float64, f"{GRIPPER}/gap", self.on_gap, 10)
         self.create_subscription(TFMessage, "/tf", self.on_transforms, 10)
 
+    def connected(self) -> bool:
+        sensing = self.time > 0 and self.block is not None
+        return sensing and self.gripper.server_is_ready() and self.arm.server_is_ready()
+
     def grip(self, position: float, force: float) -> Any:
         goal = GripperCommand.Goal()
         goal.command.position, goal.command.max_effort = position, force
@@ -87,7 +91,7 @@ class Cell(Node):
     def locate_block(self) -> np.ndarray:
         """Its centre in `world`, once it has had a moment to settle."""
         settled = self.time + 0.4
-        self.wait_until(lambda: self.time >= settled and self.block is not None)
+        self.wait_until(lambda: self.time >= settled)
         return np.array(self.block)
 
     def wait_until(self, condition: Callable[[], bool]) -> None:
@@ -148,6 +152,8 @@ def pick_and_place(cell: Cell, say: Callable[[str], None]) -> dict[str, Any]:
 
 
 def plot(curves: dict[str, list[tuple[float, float]]], path: str) -> None:
+    from matplotlib.figure import Figure
+
     panels = {"Force (N)": ["left pad", "right pad"], "Gap (mm)": ["gap"], "Block's height (mm)": ["block"]}
     figure = Figure(figsize=(8, 6), layout="constrained")
     axes = figure.subplots(len(panels), sharex=True)
@@ -176,12 +182,18 @@ def main() -> int:
 
     rclpy.init()
     cell = Cell()
-    cell.wait_until(lambda: cell.gripper.server_is_ready() and cell.arm.server_is_ready() and cell.time > 0)
+    hint = cell.create_timer(10.0, lambda: say("Waiting for a bridge with scene:=payload."))
+    cell.wait_until(cell.connected)
+    hint.cancel()
     report = pick_and_place(cell, say)
-    plot(cell.curves, arguments.plot)
-    say(f"Saved a plot of force, gap and height to {arguments.plot}.")
+    if importlib.util.find_spec("matplotlib"):
+        plot(cell.curves, arguments.plot)
+        report["plot"] = arguments.plot
+        say(f"Saved a plot of force, gap and height to {arguments.plot}.")
+    else:
+        say("There is no plot, as this Python has no matplotlib.")
     if arguments.json:
-        print(json.dumps(report | {"plot": arguments.plot}))
+        print(json.dumps(report))
     rclpy.shutdown()
     return 0 if report["placed"] and not report["weak"]["held"] else 1
 

@@ -11,6 +11,8 @@ from robotiq_sim_bridge.model.ur5e import HINGES, JOINT_NAMES
 
 # Limits typed as 3.1416 or kept in single precision lie just past ours.
 _ROUNDING = 1e-4
+# Universal Robots gives no limit. This one only keeps the curve from overflowing.
+_MAX_ACCELERATION = 1e6
 
 
 class Waypoint(NamedTuple):
@@ -39,8 +41,8 @@ def checked_trajectory(points: Sequence[Waypoint], joint_names: Sequence[str] = 
             _ordered(f"{where}.{field}", values, columns) if len(values) else ()
             for field, values in (("velocities", point.velocities), ("accelerations", point.accelerations))
         )
-        _check_limits(where, positions, velocities)
         checked.append(Waypoint(float(point.time), positions, velocities, accelerations))
+        _check_limits(where, checked[-1])
     return tuple(checked)
 
 
@@ -81,16 +83,22 @@ def _ordered(where: str, values: Sequence[float], columns: list[int]) -> tuple[f
     return ordered
 
 
-def _check_limits(where: str, positions: Sequence[float], velocities: Sequence[float]) -> None:
-    for (name, hinge), position in zip(HINGES.items(), positions, strict=True):
+def _check_limits(where: str, point: Waypoint) -> None:
+    for (name, hinge), position in zip(HINGES.items(), point.positions, strict=True):
         if not hinge.lower - _ROUNDING <= position <= hinge.upper + _ROUNDING:
             raise BridgeError(
                 f"{where} puts {name} at {position:g} rad, past its limits of "
                 f"{hinge.lower:.4f} to {hinge.upper:.4f} rad. Angles are in radians."
             )
-    for (name, hinge), velocity in zip(HINGES.items(), velocities, strict=False):
+    for (name, hinge), velocity in zip(HINGES.items(), point.velocities, strict=False):
         if abs(velocity) > hinge.max_velocity + _ROUNDING:
             raise BridgeError(
                 f"{where} turns {name} at {velocity:g} rad/s, past its limit of "
                 f"{hinge.max_velocity:.4f} rad/s. Slow the trajectory down."
+            )
+    for name, acceleration in zip(JOINT_NAMES, point.accelerations, strict=False):
+        if abs(acceleration) > _MAX_ACCELERATION:
+            raise BridgeError(
+                f"{where} accelerates {name} at {acceleration:g} rad/s², which no arm can. "
+                "Correct the accelerations, or leave them out."
             )

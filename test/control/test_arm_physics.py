@@ -13,6 +13,11 @@ RAISED = 0.2  # m
 # Up and outwards, so that gravity's torque changes on the way.
 DIRECTION = np.array([1, -1, -1, 1, 1, -1])
 
+# For what the gripper's linkage has no part in.
+once_an_engine = pytest.mark.parametrize(
+    "trial", [("newton", "compliant"), ("physx", "parallel")], indirect=True, ids="-".join
+)
+
 
 def raise_arm(trial, mass=0.0, friction=0.8, force=235.0):
     """Returns the angles at which it then rests."""
@@ -63,11 +68,13 @@ def check_cruise(trial, mass):
         assert resting[-1].object_poses[0, 2] > RAISED  # It was carried all the way.
 
 
+@once_an_engine
 def test_it_does_not_sag_at_the_start(trial):
     trial.start()
     assert np.abs(angles(trial.run(0.5)) - trial.simulation.cell.home).max() < 2e-4
 
 
+@once_an_engine
 @pytest.mark.parametrize("mass", [0, 5])
 def test_it_tracks_at_one_radian_a_second_and_settles(trial, mass):
     check_cruise(trial, mass)
@@ -78,6 +85,7 @@ def test_it_does_so_with_its_softer_drives_at_the_lowest_physics_rate(new_trial,
     check_cruise(new_trial(backend=backend, physics_rate=250.0), 5)
 
 
+@once_an_engine
 def test_it_has_settled_when_it_answers_a_move_that_ends_abruptly(trial):
     end = raise_arm(trial, 5) + DIRECTION * 0.5
     trial.simulation.arm.command(ArmGoal.through([end], [0.5]))
@@ -88,18 +96,23 @@ def test_it_has_settled_when_it_answers_a_move_that_ends_abruptly(trial):
     assert np.abs(angles([state, *trial.run(0.3)]) - end).max() < SETTLING
 
 
-@pytest.mark.parametrize("mass", [0.1, 5])
-def test_the_flange_wrench_shows_the_weight(trial, mass):
-    raise_arm(trial)
-    empty = np.array(trial.simulation.snapshot().flange.force)
-    raise_arm(trial, mass)
-    added = np.array([state.flange.force for state in trial.run(0.2)]) - empty
-    error = np.linalg.norm(added - (0, 0, mass * GRAVITY), axis=1).max() / (mass * GRAVITY)
-    print(f"weight within {error:.2%}")
-    assert error < 0.03
+def test_the_flange_wrench_shows_the_weight(trial):
+    def flange_forces(mass):
+        raise_arm(trial, mass)
+        return np.array([state.flange.force for state in trial.run(0.2)])
+
+    empty = flange_forces(0).mean(axis=0)
+    for mass in (0.1, 5):
+        errors = (flange_forces(mass) - empty) / (mass * GRAVITY) - (0, 0, 1)
+        mean, worst = np.linalg.norm(errors.mean(axis=0)), np.linalg.norm(errors, axis=1).max()
+        print(f"{mass} kg: weight within {mean:.2%}, and each sample within {worst:.2%}")
+        # PhysX's closed loop jitters, as docs/arm.md says.
+        jitters = trial.simulation.options.backend == "physx" and trial.simulation.options.compliant
+        assert (mean if jitters else worst) < 0.03
 
 
 @pytest.mark.parametrize("interruption", ["cancel", "line", "move"])
+@once_an_engine
 def test_an_interruption_at_speed_keeps_a_block_held_at_twice_the_least_force(trial, interruption):
     start = raise_arm(trial, 2, friction=0.4, force=2 * GRAVITY / 0.4)
     down = np.array([0, 1, 0, -1, 0, 0])
@@ -116,6 +129,7 @@ def test_an_interruption_at_speed_keeps_a_block_held_at_twice_the_least_force(tr
     assert trial.slip(before, trial.wait(1)) < 0.0005
 
 
+@once_an_engine
 def test_after_pressing_on_the_table_it_leaves_as_smoothly_as_ever(trial):
     trial.start()
     trial.grip(0.0, 235)

@@ -57,6 +57,7 @@ def test_wrong_joints_are_refused(names, reason):
         ([Waypoint(1, elbow(3.15))], "elbow_joint at 3.15 rad, past its limits"),
         ([Waypoint(1, (-90, 0, 0, 0, 0, 0))], "shoulder_pan_joint at -90 rad.*radians"),
         ([Waypoint(1, ZEROS, elbow(-3.2))], "elbow_joint at -3.2 rad/s, past its limit"),
+        ([Waypoint(1, ZEROS, ZEROS, elbow(1e308))], "accelerates elbow_joint at 1e.308 rad/s²"),
     ],
 )
 def test_wrong_points_are_refused(points, reason):

@@ -18,7 +18,7 @@ from robotiq_sim_bridge.model.cell import build_cell
 
 Result = FollowJointTrajectory.Result
 HOME = np.array(build_cell().home)
-RAISED = HOME + (0.3, -0.4, -0.2, 0.1, 0.2, 0.5)
+RAISED = HOME + np.array([0.3, -0.4, -0.2, 0.1, 0.2, 0.5])
 IN_THE_TABLE = build_cell().arm_moved(z=-0.04)
 STILL = [0] * 6
 
