@@ -82,9 +82,7 @@ class GripperController:
         elif stalled:
             self.detection = Detection.STOPPED_CLOSING if remaining > 0 else Detection.STOPPED_OPENING
             self._finish(GripOutcome.STALLED)
-        elif not servo.saturated and (
-            self._goal or abs(remaining) > gripper.POSITION_RESOLUTION or self._held()
-        ):
+        elif not servo.saturated and (self._goal or self._held()):
             self.detection = Detection.MOVING
 
         self._time_left -= self._period

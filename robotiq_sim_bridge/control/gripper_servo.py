@@ -16,6 +16,8 @@ APPROACH_RATE = 50.0  # 1/s: the speed for each metre still to go
 ARRIVED = 5e-5  # m
 FORCE_RAMP = 0.3  # s. After a step down in force the linkage springs back, and the object falls.
 
+_BRAKING = ACCELERATION / 2  # Planned with some in reserve, or the fingers overshoot.
+_GIVE = 0.001  # m: more than the pads and the linkage yield at full force
 _SPEED_GAIN = 0.6  # The share of a speed error that is made up in one tick.
 _BLOCKED_GROWTH = 1.8  # Each tick, so that even at 2 mm/s the full force stands in a tenth of a second.
 _SATURATION = 1.2  # How far past maxForce the damper is asked to go.
@@ -61,12 +63,14 @@ class GripperServo:
         self._closing_speed = 0.0  # m/s
         self._push = 0.0  # rad/s on top of the wanted velocity, to overcome a load
         self._trim = 1.0
+        self._squeezing = False
         self._last = GripperReading(0.0, linkage.open_gap, (0.0, 0.0), 0.0)
 
     def aim(self, target: float, speed: float, force: float) -> None:
         """`target` is an angle. The force changes along a ramp if something is being held."""
+        self._squeezing = self._squeezing and target >= self.target
         self.target, self.speed = target, speed
-        if self._push * (target - self._last.angle) < 0 and self.saturated:
+        if self.saturated and self._push * self.remaining(self._last.angle) < 0:
             self._let_go()
             self._closing_speed = 0.0
         if not self.saturated:
@@ -76,12 +80,12 @@ class GripperServo:
         self._final_force = force
 
     def halt(self, angle: float) -> None:
-        self.target, self._closing_speed = angle, 0.0
+        self.target, self._closing_speed, self._squeezing = angle, 0.0, False
         self._let_go()
 
     def remaining(self, angle: float) -> float:
-        """Metres of gap to the target, positive when closing."""
-        return (self.target - angle) * self._linkage.lever(angle)
+        """Metres of gap to the target, positive when closing. A target inside an object is never arrived at."""
+        return (self.target - angle) * self._linkage.lever(angle) + (_GIVE if self._squeezing else 0.0)
 
     @property
     def ramping(self) -> bool:
@@ -92,6 +96,7 @@ class GripperServo:
 
     def update(self, reading: GripperReading) -> Drive:
         lever = self._linkage.lever(reading.angle)
+        self._squeezing = reading.pinching and self.remaining(reading.angle) > 0
         remaining = self.remaining(reading.angle)
         moved = (reading.angle - self._last.angle) * lever / self._period
         if self.saturated and self._last.force > _TOUCH > reading.force:
@@ -100,7 +105,7 @@ class GripperServo:
             self._overcome_load(reading, moved, lever, remaining)
         self._last = reading
 
-        wanted = min(self.speed, APPROACH_RATE * abs(remaining), math.sqrt(2 * ACCELERATION * abs(remaining)))
+        wanted = min(self.speed, APPROACH_RATE * abs(remaining), math.sqrt(2 * _BRAKING * abs(remaining)))
         change = math.copysign(wanted, remaining) - self._closing_speed
         self._closing_speed += _clamp(change, ACCELERATION * self._period)
 
