@@ -10,6 +10,7 @@ from robotiq_sim_bridge.model.geometry import IDENTITY, Pose
 from robotiq_sim_bridge.model.rig import Rig
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.asset import bodies
+from robotiq_sim_bridge.stage.asset.colliders import author_colliders
 from robotiq_sim_bridge.stage.asset.fitting import Fitting
 from robotiq_sim_bridge.stage.asset.joints import author_joints
 from robotiq_sim_bridge.stage.asset.reference import clear_physics, mounted, reference_asset
@@ -24,7 +25,7 @@ def mount_asset(stage: Usd.Stage, fitting: Fitting, cell: Cell, time_step: float
     clear_physics(stage, fitting)
     bodies.place_bodies(stage, fitting, frame)
     bodies.complete_masses(stage, cell, rig)
-    bodies.author_colliders(stage, fitting, paths.link(wrist))
+    author_colliders(stage, fitting, paths.link(wrist))
     author_joints(stage, fitting, cell, time_step)
     bolt = UsdPhysics.FixedJoint.Define(stage, paths.joint("robotiq_85_base_joint"))
     in_wrist = start[wrist].inverse() @ frame @ fitting.parts.poses[fitting.tree.root]

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from pxr import Usd
+from pxr import Usd, UsdPhysics
 
 from robotiq_sim_bridge.model import gripper
 from robotiq_sim_bridge.model.cell import Cell
 from robotiq_sim_bridge.stage import authoring, newton_layer, paths, physx_layer
 from robotiq_sim_bridge.stage.asset.fitting import Fitting
 from robotiq_sim_bridge.stage.asset.joints import hinge_of
-from robotiq_sim_bridge.stage.asset.reference import mounted
+from robotiq_sim_bridge.stage.asset.reference import GRIPPER, mounted
 
 
 def tune_asset(stage: Usd.Stage, fitting: Fitting, cell: Cell, backend: str, time_step: float) -> None:
@@ -24,6 +24,9 @@ def _tune_for_newton(stage: Usd.Stage, fitting: Fitting, cell: Cell, time_step: 
     for body in fitting.parts.poses:
         newton_layer.tune_colliders(_prim(stage, body), time_step)
         newton_layer.raise_inertia(_prim(stage, body))
+    for collider in authoring.colliders_under(stage.GetPrimAtPath(GRIPPER)):
+        if hull := UsdPhysics.MeshCollisionAPI(collider):  # Newton would need SciPy to find that it is one.
+            hull.CreateApproximationAttr(UsdPhysics.Tokens.none)
     for pad in fitting.pads.values():
         newton_layer.tune_pad(_prim(stage, pad.body), time_step)
     for edge in tree.hinges:
