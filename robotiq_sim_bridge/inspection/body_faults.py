@@ -18,10 +18,9 @@ def zero_mass(subject: Subject) -> Iterator[Fault]:
         colliders = _colliders(subject, body.path)
         holders = [subject.prim(body.path), *colliders, *filter(None, map(bound_material, colliders))]
         if not any(_positive(prim, "physics:mass") or _positive(prim, "physics:density") for prim in holders):
-            result = (
-                "so the engine guesses one from its shape" if colliders else "and no shape to guess it from"
-            )
-            yield Fault(subject.label(body.path), f"has neither a mass nor a density, {result}")
+            guess = subject.in_engine(body, "mass.mass")
+            result = f", and the engine makes up {guess:.3g} kg" if guess else ""
+            yield Fault(subject.label(body.path), f"neither a mass nor a density is given{result}")
 
 
 def extreme_mass_ratio(subject: Subject) -> Iterator[Fault]:

@@ -14,6 +14,9 @@ from robotiq_sim_bridge.model.tuning_attributes import Value
 
 WIDTH = 100
 _FAULTS_SHOWN = 8
+_LEGEND = (
+    "* overridden    ! the engine holds something else    c set by the controller    - not set or unknown"
+)
 _HEADINGS = {
     "joint": "JOINTS",
     "body": "BODIES",
@@ -71,11 +74,7 @@ def as_text(report: Report) -> str:
     lines = [*_wrapped(f"{report.subject}, on {report.backend} at {report.physics_rate:g} Hz")]
     for kind, rows in itertools.groupby(report.values, lambda row: row.kind):
         lines += ["", _columns(_HEADINGS[kind], "asset", "override", "engine"), *_section(rows)]
-    legend = (
-        "- not set, or the engine can't tell.  * overridden.  ! the engine holds something else.  "
-        "c set by the gripper's controller."
-    )
-    lines += ["", *(_wrapped(legend) if report.values else ["No value is overridden, and none differs."])]
+    lines += ["", _LEGEND if report.values else "There are no such values to list."]
     for note in report.notes:
         lines += _wrapped(note)
     for number, finding in enumerate(report.findings, start=1):
@@ -100,7 +99,7 @@ def _section(rows: Iterable[Row]) -> Iterator[str]:
     for (_, name), own in itertools.groupby(rows, lambda row: (row.path, row.name)):
         alike.setdefault(tuple(line for row in own for line in _lines(row)), []).append(name)
     for lines, names in alike.items():
-        yield from _wrapped(", ".join(names))
+        yield from _wrapped(", ".join(dict.fromkeys(names)))
         yield from lines
 
 
@@ -109,7 +108,7 @@ def _lines(row: Row) -> Iterator[str]:
     mark = "!" if row.differs else "c" if row.controlled else "*" if row.rule else " "
     label = f"{mark} {row.attribute}" + (f" [{row.unit}]" if row.unit else "")
     asset, override, engine = map(shown, (row.asset, row.override, row.engine))
-    if len(asset) <= 27 and len(override) <= 11 and len(engine) <= 27:
+    if len(asset) <= 26 and len(override) <= 11 and len(engine) <= 26:
         yield _columns(label, asset, override, engine)
         return
     for cells in itertools.zip_longest(
@@ -119,7 +118,7 @@ def _lines(row: Row) -> Iterator[str]:
 
 
 def _columns(label: str, asset: str, override: str, engine: str) -> str:
-    return f"{label:<31} {asset:<27} {override:<11} {engine}".rstrip()
+    return f"{label:<34} {asset:<26} {override:<11} {engine}".rstrip()
 
 
 def _faults(faults: list[dict[str, str]]) -> Iterator[str]:
@@ -136,7 +135,12 @@ def _faults(faults: list[dict[str, str]]) -> Iterator[str]:
 def _wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
     printable = "".join(letter if letter.isprintable() else "?" for letter in text)
     return textwrap.wrap(
-        printable, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+        printable,
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_on_hyphens=False,
+        break_long_words=False,
     )
 
 

@@ -40,8 +40,6 @@ class Subject:
     readback: Readback = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """What the reader has to know to judge the report, such as what could not be looked at."""
-    complete: bool = True
-    """Whether all the files that the stage names are there."""
 
     def __post_init__(self) -> None:
         with source.quiet():
@@ -110,10 +108,9 @@ def asset_subject(asset: Path, options: SimulationOptions, folder: Path) -> Subj
     if missing:
         names = source.some_of([Path(each).name for each in missing])
         notes.append(
-            f"It names files that USD can't open ({names}), so it was not simulated. Shapes and masses that "
-            "are in them count as absent."
+            f"It names files that USD can't open ({names}). Shapes and masses in them count as absent."
         )
-    return Subject(file, options, notes=notes, complete=not missing)
+    return Subject(file, options, notes=notes)
 
 
 def _label(part: Part) -> str:

@@ -36,7 +36,9 @@ def inspect_asset(asset: Path, options: SimulationOptions) -> Report:
         subject = asset_subject(asset, options, Path(folder))
         if options.runtime == "isaac":
             subject.notes.append("An asset alone is simulated only with --runtime standalone.")
-        elif subject.complete:
+        elif not any(len(collider.points) for collider in subject.mechanism.colliders):
+            subject.notes.append("It was not simulated, as none of its colliders has a shape.")
+        else:
             try:
                 subject.readback = _load_alone(subject.file, options.backend)
             except Exception as error:  # An importer raises whatever a broken asset leads it to.

@@ -18,6 +18,8 @@ from robotiq_sim_bridge.model.yaml_file import read_yaml
 
 MAX_RULES = 1000
 MAX_PATTERN_LENGTH = 1000
+MAX_REPETITIONS = 4
+"""In one alternative of a pattern. Each multiplies the time to match by the length of the name."""
 UNNAMED = (Kind.ARTICULATION, Kind.SOLVER)
 """There is one of each, so no pattern is needed to find it."""
 
@@ -107,6 +109,10 @@ def _pattern(fields: Fields) -> re.Pattern[str]:
         raise fields.error("match", f"is over the limit of {MAX_PATTERN_LENGTH} characters. Split the rule.")
     if _REPEATED_REPEAT.search(text):
         raise fields.error("match", f"repeats a repetition, which can take hours to match. {_WILDCARD}")
+    if any(len(re.findall(r"[*+]", each)) > MAX_REPETITIONS for each in text.split("|")):
+        raise fields.error(
+            "match", f"has over {MAX_REPETITIONS} repetitions (`*` or `+`). Spell more of it out."
+        )
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # on what later Pythons may make of `[[`

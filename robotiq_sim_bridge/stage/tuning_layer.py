@@ -18,6 +18,7 @@ from robotiq_sim_bridge.model.tuning_file import UNNAMED, Rule, Tuning
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.attribute_values import read_value, write_value
 from robotiq_sim_bridge.stage.physics_parts import Part
+from robotiq_sim_bridge.stage.tuned_friction import FRICTION, restore_precedence
 
 LAYER = "tuning.usda"
 
@@ -58,6 +59,8 @@ def resolve(tuning: Tuning, parts: Sequence[Part], backend: str, pads: Sequence[
 def author_overrides(stage: Usd.Stage, overrides: Overrides, backend: str) -> None:
     for (path, name), (value, _) in overrides.items():
         write_value(stage, path, ATTRIBUTES[name], backend, value)
+    if backend == "physx" and (tuned := [path for path, name in overrides if name == FRICTION.name]):
+        restore_precedence(stage, tuned)
     for (path, name), (_, rule) in overrides.items():
         if name in ("joint.lower_limit", "joint.upper_limit"):
             joint = stage.GetPrimAtPath(path)
