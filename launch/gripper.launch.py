@@ -24,13 +24,16 @@ from robotiq_sim_bridge.ros.stop_request import LAUNCH_VARIABLE
 from robotiq_sim_bridge.settings import TABLE, check_name, read_settings
 
 ARGUMENTS = {
-    **{name: f"{setting.description} ({setting.summary})" for name, setting in TABLE.items()},
+    **{
+        name: f"{each.description} ({each.values}; default: {each.default_text})"
+        for name, each in TABLE.items()
+    },
     "params_file": "A ROS parameter file, in place of config/bridge.yaml. The other arguments override it.",
 }
 
 
 def generate_launch_description():
-    # An empty argument leaves the value to the parameter file. The group keeps those from a file that includes us.
+    # An empty argument leaves the value to the parameter file. The group hides them from an including file.
     declarations = [
         DeclareLaunchArgument(name, default_value="", description=text) for name, text in ARGUMENTS.items()
     ]

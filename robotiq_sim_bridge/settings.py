@@ -1,4 +1,4 @@
-"""The launch arguments, which are also the node's parameters: one table, and the checks that follow from it."""
+"""The launch arguments, which are also the node's parameters: one table, and the checks that it gives."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from robotiq_sim_bridge.errors import BridgeError, suggest
 from robotiq_sim_bridge.model import gripper
@@ -42,9 +42,8 @@ class Setting:
         )
 
     @property
-    def summary(self) -> str:
-        default = f"{self.default:g}" if self.limits else str(self.default).lower()
-        return f"{self.values}; default: {default or 'none'}"
+    def default_text(self) -> str:
+        return f"{self.default:g}" if self.limits else str(self.default).lower() or "none"
 
     def parse(self, name: str, given: object) -> Value:
         """From a launch argument's text, or from a value in YAML or in a parameter."""
@@ -86,7 +85,7 @@ class Setting:
 
 def _setting(default: _V, description: str, **details: Any) -> _V:
     setting = Setting(default, description, **details)
-    return cast(_V, dataclasses.field(default=default, metadata={"setting": setting}))
+    return dataclasses.field(default=default, metadata={"setting": setting})
 
 
 def _choice(description: str, *choices: str) -> str:

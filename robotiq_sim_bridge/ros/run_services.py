@@ -71,7 +71,7 @@ class RunServices:
         if not any(parts):
             raise Refusal(
                 Result.RESULT_FEATURE_UNSUPPORTED,
-                f"The scope {scope} is unknown. Add up 1 (time), 2 (state) and 4 (spawned), or give 0 for all.",
+                f"The scope {scope} is unknown. Add up 1 (time), 2 (state) and 4 (spawned). 0 is all.",
             )
         await carry_out(self._simulation, Reset(self._simulation.new_id(), *parts))
 

@@ -111,21 +111,15 @@ class Loop:
             self._stepping, self._steps_left = None, 0
 
     def _edit(self, request: messages.Edit) -> None:
-        simulation, error = self._simulation, ""
         self._channel.send(messages.Loading())
+        error = ""
         try:
-            match request:
-                case messages.Reset():
-                    simulation.reset(time=request.time, state=request.state, spawned=request.spawned)
-                case messages.Spawn():
-                    simulation.spawn(request.item)
-                case messages.Delete():
-                    simulation.delete(request.name)
-                case messages.Place():
-                    simulation.set_object_state(request.name, request.pose, request.twist)
+            with self._sampler.editing(
+                keep_loads=not (isinstance(request, messages.Reset) and request.state)
+            ):
+                _apply(request, self._simulation)
         except BridgeError as refusal:
             error = str(refusal)
-        self._sampler.edited()
         self._answer(Reply(request.id, error))
 
     def _answer(self, answer: Answer) -> None:
@@ -137,3 +131,15 @@ class Loop:
         self._pulse_due = now + PULSE_PERIOD
         factor = self._pacer.measure(now) if self._state is RunState.PLAYING else None
         self._channel.send(messages.Pulse(self._state, factor, self._sampler.dropped))
+
+
+def _apply(edit: messages.Edit, simulation: Simulation) -> None:
+    match edit:
+        case messages.Reset():
+            simulation.reset(time=edit.time, state=edit.state, spawned=edit.spawned)
+        case messages.Spawn():
+            simulation.spawn(edit.item)
+        case messages.Delete():
+            simulation.delete(edit.name)
+        case messages.Place():
+            simulation.set_object_state(edit.name, edit.pose, edit.twist)

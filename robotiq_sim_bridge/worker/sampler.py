@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
 from robotiq_sim_bridge.worker.channel import Channel
 from robotiq_sim_bridge.worker.messages import SAMPLES_IN_FLIGHT, Sample, Start
 from robotiq_sim_bridge.worker.pacing import next_sample_step
 from robotiq_sim_bridge.worker.simulation import Simulation
+from robotiq_sim_bridge.worker.snapshot import Snapshot
 
 MAX_WALL_RATE = 300.0
 """Samples in a second of wall time, while the simulation runs faster than real time."""
@@ -19,11 +24,13 @@ class Sampler:
         self._scene = simulation.scene
         self._revision, self._landmark_revision = 0, -1
         self._not_before = 0.0
+        self._loads: Snapshot | None = None
         self._schedule()
 
     def stepped(self, now: float, hurried: bool) -> None:
         """Call after steps, which must not go past `due_step`."""
         self._revision += 1
+        self._loads = None
         if self._simulation.steps < self.due_step:
             return
         self._schedule()
@@ -33,10 +40,19 @@ class Sampler:
         else:
             self.dropped += 1
 
-    def edited(self) -> None:
-        """Call when the state, the scene or the clock has changed by other means than steps."""
-        self._revision += 1
-        self._schedule()
+    @contextmanager
+    def editing(self, keep_loads: bool) -> Iterator[None]:
+        """For a change of the state, the scene or the clock by other means than steps.
+
+        An engine that has loaded another scene knows no forces before its next step. `keep_loads` reports
+        those of the last step until then.
+        """
+        self._loads = self._snapshot() if keep_loads else None
+        try:
+            yield
+        finally:
+            self._revision += 1
+            self._schedule()
 
     def send_landmark(self) -> None:
         """Sends the present state, with or without credit."""
@@ -54,5 +70,11 @@ class Sampler:
         self._scene = simulation.scene
         self.credit -= 1
         self._channel.send(
-            Sample(simulation.snapshot(), simulation.arm.progress(), self._revision, landmark, scene)
+            Sample(self._snapshot(), simulation.arm.progress(), self._revision, landmark, scene)
         )
+
+    def _snapshot(self) -> Snapshot:
+        snapshot, last = self._simulation.snapshot(), self._loads
+        if last is None:
+            return snapshot
+        return replace(snapshot, efforts=last.efforts, force=last.force, pads=last.pads, flange=last.flange)

@@ -1,10 +1,11 @@
-"""An ordinary rclpy client of the bridge. It spins only while a test waits, and spells out every name itself."""
+"""An ordinary rclpy client of the bridge. It spins only while a test waits."""
 
 import os
 import time
 from contextlib import contextmanager
 
 import rclpy
+from bridge_process import LOOPBACK, PATIENCE
 from control_msgs.action import GripperCommand, ParallelGripperCommand
 from rcl_interfaces.srv import SetParameters
 from rclpy.action import ActionClient
@@ -22,8 +23,6 @@ from simulation_interfaces.srv import (
     SetSimulationState,
     StepSimulation,
 )
-
-from bridge_process import LOOPBACK, PATIENCE
 
 GRIPPER = "robotiq_gripper_controller"
 KNUCKLE = "robotiq_85_left_knuckle_joint"
@@ -72,8 +71,12 @@ class BridgeClient:
         os.environ.update(LOOPBACK)
         self.domain, self.log = domain, log
         self._context = Context()
-        rclpy.init(args=[], context=self._context, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
-        self.node = Node("test_client", namespace=namespace, context=self._context, start_parameter_services=False)
+        rclpy.init(
+            args=[], context=self._context, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO
+        )
+        self.node = Node(
+            "test_client", namespace=namespace, context=self._context, start_parameter_services=False
+        )
         self.executor = SingleThreadedExecutor(context=self._context)
         self.executor.add_node(self.node)
         self._clients = {}
@@ -119,16 +122,16 @@ class BridgeClient:
             self.wait_until(lambda: messages and condition(messages[-1]))
             return messages[-1]
 
-    def start_call(self, service_type, name, **fields):
+    def start_call(self, service_type, name, /, **fields):
         if name not in self._clients:
             self._clients[name] = self.node.create_client(service_type, name, qos_profile=_DEEP)
             assert self._clients[name].wait_for_service(PATIENCE), f"No service {name}"
         return self._clients[name].call_async(service_type.Request(**fields))
 
-    def call(self, service_type, name, **fields):
+    def call(self, service_type, name, /, **fields):
         return self.wait(self.start_call(service_type, name, **fields))
 
-    def succeed(self, service_type, name, **fields):
+    def succeed(self, service_type, name, /, **fields):
         """Calls a service of simulation_interfaces, which has to answer RESULT_OK."""
         response = self.call(service_type, name, **fields)
         assert response.result.result == Result.RESULT_OK, response.result
@@ -163,7 +166,9 @@ class BridgeClient:
         return self.succeed(GetSimulationState, "get_simulation_state").state.state
 
     def set_state(self, state):
-        return self.call(SetSimulationState, "set_simulation_state", state=SimulationState(state=state)).result
+        return self.call(
+            SetSimulationState, "set_simulation_state", state=SimulationState(state=state)
+        ).result
 
     def pause(self):
         assert self.set_state(SimulationState.STATE_PAUSED).result == Result.RESULT_OK

@@ -4,10 +4,9 @@ A module chooses how it is launched by overriding the fixture `launch_arguments`
 """
 
 import pytest
-from simulation_interfaces.msg import SimulationState
-
 from bridge_client import BridgeClient
 from bridge_process import BridgeProcess, own_domain
+from simulation_interfaces.msg import SimulationState
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +39,9 @@ def bridge_log(shared_domain, launch_arguments):
 
 @pytest.fixture(scope="module")
 def shared_client(shared_domain, bridge_log, launch_arguments):
-    names = {name: launch_arguments[name] for name in ("namespace", "gripper_action") if name in launch_arguments}
+    names = {
+        name: launch_arguments[name] for name in ("namespace", "gripper_action") if name in launch_arguments
+    }
     with BridgeClient(shared_domain, bridge_log, **names) as client:
         yield client
 

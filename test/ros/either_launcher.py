@@ -1,17 +1,17 @@
 """Runs a module's tests under launch_pytest where that is installed. Elsewhere conftest.py's process serves.
 
-A module opts in with `globals().update(launch_pytest_names())`, as launch_pytest finds all by module-level name.
+A module opts in with `globals().update(launch_pytest_names())`, as launch_pytest looks in the module.
 """
 
 import importlib.util
 
 import pytest
+from bridge_process import LOOPBACK, READY, Log, launch_words
 from launch import LaunchDescription, LaunchService
 from launch.actions import IncludeLaunchDescription, RegisterEventHandler, SetEnvironmentVariable
 from launch.event_handlers import OnProcessExit, OnProcessIO
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 
-from bridge_process import LOOPBACK, READY, Log, launch_words
 from robotiq_sim_bridge.environments.prefix import share_folder
 
 

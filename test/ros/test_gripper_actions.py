@@ -4,18 +4,21 @@ import math
 
 import pytest
 from action_msgs.msg import GoalStatus
+from bridge_client import GRIPPER, KNUCKLE, seconds
+from either_launcher import launch_pytest_names
 from geometry_msgs.msg import WrenchStamped
 from sensor_msgs.msg import JointState
 from simulation_interfaces.srv import DeleteEntity
 from std_msgs.msg import Float64, UInt8
 from std_srvs.srv import Trigger
 
-from bridge_client import GRIPPER, KNUCKLE, seconds
-from either_launcher import launch_pytest_names
-
 globals().update(launch_pytest_names())
 
-SUCCEEDED, CANCELED, ABORTED = GoalStatus.STATUS_SUCCEEDED, GoalStatus.STATUS_CANCELED, GoalStatus.STATUS_ABORTED
+SUCCEEDED, CANCELED, ABORTED = (
+    GoalStatus.STATUS_SUCCEEDED,
+    GoalStatus.STATUS_CANCELED,
+    GoalStatus.STATUS_ABORTED,
+)
 both_types = pytest.mark.parametrize("kind", ["command", "parallel"])
 
 

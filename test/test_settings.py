@@ -1,0 +1,92 @@
+"""The table of settings, and that the parameter file and the manual say the same."""
+
+import dataclasses
+import re
+
+import pytest
+
+from robotiq_sim_bridge.environments.prefix import checkout
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.ros.parameter_file import read_parameter_file
+from robotiq_sim_bridge.settings import TABLE, Settings, read_settings
+
+
+def test_the_bundled_parameter_file_holds_every_default():
+    assert read_parameter_file(str(checkout() / "config/bridge.yaml"), "any") == dataclasses.asdict(
+        Settings()
+    )
+
+
+def test_the_manual_has_the_same_table():
+    manual = (checkout() / "docs/interface.md").read_text()
+    rows = [
+        f"| `{name}` | {each.default_text} | {each.values} | {each.description} |"
+        for name, each in TABLE.items()
+    ]
+    assert "\n".join(rows) in manual, "\n".join(rows)
+
+
+@pytest.mark.parametrize("force", ["60", "60.0", "6e1", 60, 60.0])
+def test_a_number_is_the_same_however_it_is_written(force):
+    assert repr(read_settings({"default_force": force}).default_force) == "60.0"
+
+
+def test_values_as_people_type_them(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/ada")
+    settings = read_settings(
+        {"rviz": "True", "headless": False, "namespace": "/left/arm/", "scene": "~/My.yaml"}
+    )
+    assert settings == Settings(rviz=True, headless=False, namespace="left/arm", scene="/home/ada/My.yaml")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("backend", "PhysX", "Did you mean 'physx'?"),
+        ("default_force", "10", "from 20 to 235 N"),
+        ("default_force", "nan", "from 20 to 235 N"),
+        ("default_force", True, "from 20 to 235 N"),
+        ("default_speed", "150", "from 0.002 to 0.15 m/s"),
+        ("default_speed", "0,1", "from 0.002 to 0.15 m/s"),
+        ("real_time_factor", "-1", "from 0 to"),
+        ("publish_rate", "600", "physics_rate of 500 Hz"),
+        ("publish_tf", "maybe", "true, false"),
+        ("namespace", "2nd arm", "letters, digits"),
+        ("arm_controller", "/", "ROS name"),
+        ("scene", ["cube"], "bundled name or path"),
+        ("tuning", "nowhere.yaml", "no file"),
+        ("publish_rat", "10", "Did you mean 'publish_rate'?"),
+    ],
+)
+def test_a_wrong_value_is_named_with_the_choices(name, value, cause):
+    with pytest.raises(BridgeError, match=re.escape(cause)) as error:
+        read_settings({name: value})
+    assert name in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "node", ["/**", "robotiq_sim_bridge", "/left/robotiq_sim_bridge", "/*/robotiq_sim_bridge"]
+)
+def test_a_parameter_file_may_name_the_node_in_any_of_ros_ways(tmp_path, node):
+    file = tmp_path / "mine.yaml"
+    others = (
+        "/right/robotiq_sim_bridge: {ros__parameters: {rviz: true}}\nmove_group: {ros__parameters: {a: 1}}"
+    )
+    file.write_text(f"{node}:\n  ros__parameters:\n    default_speed: 5e-2\n{others}")
+    assert read_parameter_file(str(file), "left") == {"default_speed": 0.05}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("default_force: 60", "ros__parameters"),
+        ("", "ros__parameters"),
+        ("/**: {ros__parameters: {default_forse: 60}}", "Did you mean 'default_force'?"),
+        ("/**: {ros__parameters: {default_force: {a: 1}}}", "20 to 235"),
+    ],
+)
+def test_a_bad_parameter_file_is_named(tmp_path, text, cause):
+    file = tmp_path / "mine.yaml"
+    file.write_text(text)
+    with pytest.raises(BridgeError, match=f"mine.yaml.*{re.escape(cause)}"):
+        read_parameter_file(str(file), "")
