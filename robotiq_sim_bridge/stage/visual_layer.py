@@ -24,6 +24,10 @@ from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.scene_layer import object_paths
 
 _LIBRARY = "/meshes"
+_SURFACES = (
+    ("", "UsdPreviewSurface", "diffuseColor", "roughness", "surface"),
+    ("mtlx", "ND_open_pbr_surface_surfaceshader", "base_color", "specular_roughness", "out"),
+)
 
 
 def author_visuals(stage: Usd.Stage, options: SimulationOptions, scene: Scene) -> None:
@@ -121,9 +125,11 @@ def _paint(looks: Usd.Prim, colour: Vector) -> UsdShade.Material:
     stage = looks.GetStage()
     path = f"{looks.GetPath()}/paint_{bytes(round(255 * share) for share in colour).hex()}"
     material = UsdShade.Material.Define(stage, path)
-    surface = UsdShade.Shader.Define(stage, f"{path}/surface")
-    surface.CreateIdAttr("UsdPreviewSurface")
-    surface.CreateInput("diffuseColor", Sdf.ValueTypeNames.Color3f).Set(Gf.Vec3f(*colour))
-    surface.CreateInput("roughness", Sdf.ValueTypeNames.Float).Set(0.45)
-    material.CreateSurfaceOutput().ConnectToSource(surface.CreateOutput("surface", Sdf.ValueTypeNames.Token))
+    for context, kind, colour_input, roughness_input, output in _SURFACES:
+        shader = UsdShade.Shader.Define(stage, f"{path}/{context or 'preview'}")
+        shader.CreateIdAttr(kind)
+        shader.CreateInput(colour_input, Sdf.ValueTypeNames.Color3f).Set(Gf.Vec3f(*colour))
+        shader.CreateInput(roughness_input, Sdf.ValueTypeNames.Float).Set(0.45)
+        surface = shader.CreateOutput(output, Sdf.ValueTypeNames.Token)
+        material.CreateSurfaceOutput(context).ConnectToSource(surface)
     return material

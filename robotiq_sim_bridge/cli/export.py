@@ -1,0 +1,78 @@
+"""`export`: writes the tuned robot and its scene as USD, URDF or MJCF."""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from robotiq_sim_bridge.cli.simulation_flags import Job, add_simulation_flags, run_in_engine, serve_job
+from robotiq_sim_bridge.environments.meshes import mesh_licence
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.export.delivery import deliver
+from robotiq_sim_bridge.settings import TABLE
+
+_LICENCE = "LICENSE_meshes.txt"
+_ONLY_BUILT_IN = {
+    "usd": "the USD holds every variant of the built-in gripper, and a mounted asset is fitted to one",
+    "urdf": "the URDF describes the built-in gripper, whose links, masses and meshes are not the asset's",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    scene = TABLE["scene"]
+    parser.add_argument("--format", required=True, choices=("usd", "urdf", "mjcf"), type=str.lower)
+    parser.add_argument("--output", required=True, metavar="DIR", help="Created if it does not exist.")
+    parser.add_argument(
+        "--scene", default=scene.default, help=f"{scene.description} Default: {scene.default}."
+    )
+    parser.add_argument("--force", action="store_true", help="Overwrite files of the same names in DIR.")
+    add_simulation_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    backend = TABLE["backend"].parse("--backend", arguments.backend)
+    TABLE["runtime"].parse("--runtime", arguments.runtime)
+    if not arguments.output:
+        raise BridgeError("--output is empty. Name a folder, or . for this one.")
+    if arguments.gripper_usd and arguments.format in _ONLY_BUILT_IN:
+        raise BridgeError(
+            f"--gripper-usd can't be exported as {arguments.format}: {_ONLY_BUILT_IN[arguments.format]}. "
+            "Leave the flag out, or use --format mjcf, which holds the asset as Newton built it."
+        )
+    if arguments.format == "mjcf" and backend != "newton":
+        raise BridgeError(
+            "The MJCF is the model that Newton builds. Leave --backend out, or use --format usd."
+        )
+    # The files are the same for each runtime, and writing them takes neither PhysX nor Isaac Sim.
+    writer = {"runtime": "standalone", "backend": "newton", "exported_backend": backend}
+    return run_in_engine(__name__, argparse.Namespace(**vars(arguments) | writer), meshes=True)
+
+
+def work(job: Job) -> int:
+    from robotiq_sim_bridge.export.mjcf import export_mjcf
+    from robotiq_sim_bridge.export.urdf import export_urdf
+    from robotiq_sim_bridge.export.usd import export_usd
+    from robotiq_sim_bridge.model.cell import build_cell
+    from robotiq_sim_bridge.model.scene_file import read_scene
+
+    arguments = job.arguments
+    options = dataclasses.replace(job.options, backend=arguments.exported_backend)
+    scene = read_scene(os.path.expanduser(arguments.scene), build_cell(options.fingertip))
+    export = {"usd": export_usd, "urdf": export_urdf, "mjcf": export_mjcf}[arguments.format]
+    output = Path(os.path.expanduser(arguments.output))
+    with tempfile.TemporaryDirectory(prefix="robotiq_sim_export_") as scratch:
+        entries = export(options, scene, Path(scratch))
+        shutil.copyfile(mesh_licence(), Path(scratch, _LICENCE))
+        deliver(Path(scratch), output, arguments.force)
+    for entry in entries:
+        print(output / entry.relative_to(scratch), file=job.output)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(serve_job(work))

@@ -1,0 +1,47 @@
+"""Isaac Sim's application. A process has one, and it must exist before anything imports pxr or omni."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from functools import cache
+
+import isaacsim  # noqa: F401  It puts the extension below on the path.
+from isaacsim.simulation_app import SimulationApp
+
+from robotiq_sim_bridge.errors import BridgeError
+
+_EXTENSIONS = ("isaacsim.core.rendering_manager", "isaacsim.core.experimental.prims")
+_NEWTON_EXTENSIONS = ("isaacsim.physics.newton", "isaacsim.physics.newton.tensors")
+
+
+@cache
+def application(headless: bool) -> SimulationApp:
+    """It lasts as long as the process, as closing it would end the process with it."""
+    interrupt = signal.getsignal(signal.SIGINT)
+    arguments, sys.argv = sys.argv, sys.argv[:1]  # Kit would take ours for its own.
+    app = SimulationApp({"headless": headless, "disable_viewport_updates": headless})
+    sys.argv = arguments
+    signal.signal(signal.SIGINT, interrupt)  # Kit's handler exits with success.
+    return app
+
+
+def select_backend(backend: str) -> None:
+    from isaacsim.core.experimental.utils.app import enable_extension
+
+    for extension in _EXTENSIONS + (_NEWTON_EXTENSIONS if backend == "newton" else ()):
+        if not enable_extension(extension):
+            raise failure(f"enable its extension {extension}")
+
+    from isaacsim.core.simulation_manager import SimulationManager
+
+    if not SimulationManager.switch_physics_engine("newton" if backend == "newton" else "physx"):
+        raise failure(f"switch to {backend}")
+
+
+def failure(task: str) -> BridgeError:
+    """Isaac Sim logs its errors and carries on, so all that is known here is what did not happen."""
+    return BridgeError(
+        f"Isaac Sim could not {task}. Its log above has the cause. The standalone runtime "
+        "(runtime:=standalone, --runtime standalone) simulates the same stage without it."
+    )

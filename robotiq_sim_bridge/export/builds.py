@@ -1,0 +1,78 @@
+"""The stage that the bridge would run, for each engine, linkage and fingertip."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from pxr import Usd
+
+from robotiq_sim_bridge.export.opinions import Key, Opinions, read_opinions, select, shared
+from robotiq_sim_bridge.export.simready import annotate_robot, restate_for_physx, zero_pose
+from robotiq_sim_bridge.model.options import BACKENDS, SimulationOptions
+from robotiq_sim_bridge.model.scene import Scene
+from robotiq_sim_bridge.model.tuning_file import read_tuning
+from robotiq_sim_bridge.stage import tuning_layer
+from robotiq_sim_bridge.stage.cell_stage import write_stage
+
+# The variants' names, by the options' values.
+LINKAGES = {"compliant": "Compliant", "parallel": "Parallel_grip"}
+FINGERTIPS = {"standard": "Standard", "tactile": "Tactile_TSF85"}
+
+_ENGINE_PREFIXES = ("physx", "newton", "mjc", "robotiq_sim")
+
+
+class Build(NamedTuple):
+    plain: Opinions
+    """Plain UsdPhysics, with the tuning that holds for every engine."""
+    engines: dict[str, Opinions]
+    """The whole stage, by backend."""
+    zero_pose: Opinions
+    """To lay over either, which have the robot at its start."""
+
+
+Builds = dict[tuple[str, str], Build]
+"""By the variants' names of the linkage and the fingertip."""
+
+
+def chosen_variants(options: SimulationOptions) -> tuple[str, str]:
+    return LINKAGES["compliant" if options.compliant else "parallel"], FINGERTIPS[options.fingertip]
+
+
+def build_all(options: SimulationOptions, scene: Scene) -> Builds:
+    options = dataclasses.replace(options, meshes="")
+    tuning = read_tuning(options.tuning)
+    # The tuning has to fit the robot that was asked for. A rule may well match nothing on another.
+    lenient = tuple(dataclasses.replace(rule, optional=True) for rule in tuning)
+    builds: Builds = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        write_stage(options, scene, Path(scratch), tuning)
+        for linkage, fingertip in itertools.product(LINKAGES, FINGERTIPS):
+            engines = {}
+            for backend in BACKENDS:
+                each = dataclasses.replace(options, backend=backend, linkage=linkage, fingertip=fingertip)
+                written = write_stage(each, scene, Path(tempfile.mkdtemp(dir=scratch)), lenient)
+                stage = Usd.Stage.Open(str(written.file))
+                untuned = _read_without(stage, written.file, f"{backend}.usda", tuning_layer.LAYER)
+                engines[backend] = read_opinions(stage)
+            notes = annotate_robot(untuned, written.rig, fingertip)
+            engines["physx"] = restate_for_physx(engines["physx"])
+            plain = notes | untuned | select(shared(*engines.values()), _is_plain)
+            engines = {backend: notes | opinions for backend, opinions in engines.items()}
+            builds[LINKAGES[linkage], FINGERTIPS[fingertip]] = Build(plain, engines, zero_pose(fingertip))
+    return builds
+
+
+def _read_without(stage: Usd.Stage, file: Path, *layers: str) -> Opinions:
+    muted = [str(file.with_name(name)) for name in layers]
+    stage.MuteAndUnmuteLayers(muted, [])
+    opinions = read_opinions(stage)
+    stage.MuteAndUnmuteLayers([], muted)
+    return opinions
+
+
+def _is_plain(key: Key) -> bool:
+    return not key.name.lower().startswith(_ENGINE_PREFIXES)

@@ -1,0 +1,101 @@
+"""The model that Newton built, as MJCF, with the robot's meshes on it and its start as a keyframe."""
+
+from __future__ import annotations
+
+import dataclasses
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+
+from robotiq_sim_bridge.engines.newton import NewtonEngine
+from robotiq_sim_bridge.export.meshes import write_obj
+from robotiq_sim_bridge.export.mjcf_physics import Names, add, write_model
+from robotiq_sim_bridge.model import ur5e
+from robotiq_sim_bridge.model.cell import build_cell
+from robotiq_sim_bridge.model.colours import TABLE_COLOUR, object_colour
+from robotiq_sim_bridge.model.options import SimulationOptions
+from robotiq_sim_bridge.model.robot import WORLD, Link, MeshFile
+from robotiq_sim_bridge.model.scene import Scene
+from robotiq_sim_bridge.model.urdf import ROBOT_NAME
+from robotiq_sim_bridge.model.visual_mesh import mesh_parts
+from robotiq_sim_bridge.stage import paths
+from robotiq_sim_bridge.stage.cell_stage import write_stage
+from robotiq_sim_bridge.stage.scene_layer import object_paths
+
+
+def export_mjcf(options: SimulationOptions, scene: Scene, folder: Path) -> list[Path]:
+    engine = NewtonEngine(options)
+    with tempfile.TemporaryDirectory() as scratch:
+        stage = write_stage(dataclasses.replace(options, meshes=""), scene, Path(scratch))
+        engine.load(stage)
+    compiled, model = engine.compiled, engine.model
+    objects = {path: item.name for path, item in zip(object_paths(scene), scene, strict=True)}
+    bodies = _names({f"/{WORLD}": 0, **compiled.bodies}, model.nbody, objects)
+    free = {f"{path}/free": model.body_jntadr[compiled.bodies[path]] for path in stage.objects}
+    joints = _names(compiled.joints | free, model.njnt, objects)
+    names = Names(bodies, joints, _names(compiled.colliders, model.ngeom, objects))
+    root, elements = write_model(model, names)
+    root.set("model", ROBOT_NAME)
+
+    links = ur5e.LINKS if options.gripper_usd else build_cell(options.fingertip).robot.links
+    dressed = {paths.link(link.name): link for link in links if link.visuals}
+    (folder / "meshes").mkdir()
+    for path, link in dressed.items():
+        _dress(root, elements[compiled.bodies[path]], link, Path(options.meshes), folder)
+    geoms = {geom.get("name"): geom for geom in root.iter("geom")}
+    for path, index in compiled.colliders.items():
+        owner = path.rpartition("/")[0]
+        if owner not in dressed:  # It is seen as it collides.
+            colour = object_colour(objects[owner]) if owner in objects else TABLE_COLOUR
+            geoms[names.geoms[index]].attrib.update(group="0", rgba=" ".join(map(str, (*colour, 1))))
+    add(elements[0], "light", pos=(0, 0, 3), dir=(0.3, 0.2, -1), directional=True)
+
+    engine.set_joints(stage.rig.start, [0.0] * len(stage.rig.start))
+    start = engine.data.qpos
+    holding = np.where(model.actuator_biasprm[:, 1], start[model.jnt_qposadr[model.actuator_trnid[:, 0]]], 0)
+    add(add(root, "keyframe"), "key", name="start", qpos=start, ctrl=holding)
+    ElementTree.indent(root)
+    file = folder / "cell.xml"
+    file.write_text(ElementTree.tostring(root, encoding="unicode") + "\n", encoding="utf-8")
+    return [file]
+
+
+def _names(ids: Mapping[str, int], count: int, objects: Mapping[str, str]) -> list[str]:
+    """A prim's own name, or for an object and its parts the user's name for it. Each is made unique."""
+    prim_paths = {index: path for path, index in ids.items()}
+    names: dict[str, None] = {}
+    for index in range(count):
+        path = prim_paths.get(index, f"/unnamed_{index}")
+        owner, _, own = path.rpartition("/")
+        name = objects.get(path) or (f"{objects[owner]}_{own}" if owner in objects else own)
+        while name in names:
+            name += "_"
+        names[name] = None
+    return list(names)
+
+
+def _dress(
+    root: ElementTree.Element, body: ElementTree.Element, link: Link, meshes: Path, folder: Path
+) -> None:
+    """Geoms that neither collide nor weigh. MuJoCo gives a mesh one colour, so each colour has its own."""
+    (assets,) = root.findall("asset")
+    for visual in link.visuals:
+        x, y, z, w = visual.pose.orientation
+        looks = {
+            "pos": visual.pose.position,
+            "quat": (w, x, y, z),
+            "contype": 0,
+            "conaffinity": 0,
+            "group": 2,
+        }
+        stem = Path(visual.geometry.path).stem if isinstance(visual.geometry, MeshFile) else link.name
+        for index, part in enumerate(mesh_parts(visual, meshes)):
+            name = f"{stem}_{index}"
+            file = f"meshes/{name}.obj"
+            if not (folder / file).exists():
+                write_obj(folder / file, part.points, part.triangles)
+                add(assets, "mesh", name=name, file=file, inertia="shell")
+            add(body, "geom", type="mesh", mesh=name, rgba=(*part.colour, 1), **looks)

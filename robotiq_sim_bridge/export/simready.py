@@ -1,0 +1,119 @@
+"""What NVIDIA's SimReady profiles ask for beyond the stage that runs. None of it changes the physics."""
+
+from __future__ import annotations
+
+import datetime
+from typing import Any
+
+from pxr import Gf, Sdf, Usd, UsdGeom, UsdPhysics
+
+from robotiq_sim_bridge.export.opinions import Key, Kind, Opinions, read_opinions, select
+from robotiq_sim_bridge.model import gripper, ur5e
+from robotiq_sim_bridge.model.cell import DRIVEN, build_cell
+from robotiq_sim_bridge.model.drives import Gains
+from robotiq_sim_bridge.model.geometry import Vector
+from robotiq_sim_bridge.model.rig import Rig
+from robotiq_sim_bridge.model.urdf import ROBOT_NAME
+from robotiq_sim_bridge.stage import authoring, paths
+from robotiq_sim_bridge.stage.robot_layer import define_drive
+
+_WIKIDATA_ROBOT = "Q11012"
+_ROBOT, _SITE = Sdf.Path(paths.ROBOT), Sdf.Path(f"{paths.link(gripper.BASE_LINK)}/{gripper.GRASP_FRAME}")
+_TRUE = (Sdf.ValueTypeNames.Bool, Sdf.VariabilityVarying, True)
+
+MUJOCO_NOTES: Opinions = {Key(_SITE, Kind.SCHEMA, "MjcSiteAPI"): None}
+NEWTON_NOTES: Opinions = {  # Newton's default, which the profiles want in writing.
+    Key(_ROBOT, Kind.SCHEMA, "NewtonArticulationRootAPI"): None,
+    Key(_ROBOT, Kind.ATTRIBUTE, "newton:selfCollisionEnabled"): _TRUE,
+}
+
+
+def annotate_robot(plain: Opinions, rig: Rig, fingertip: str) -> Opinions:
+    """Isaac Sim's robot schema, the place between the fingers, and idle drives."""
+    stage, cell = Usd.Stage.CreateInMemory(), build_cell(fingertip)
+    joints = [key.prim for key in plain if key.kind is Kind.PRIM and key.name.endswith("Joint")]
+    robot = stage.DefinePrim(paths.ROBOT)
+    authoring.apply(robot, ["IsaacRobotAPI"], {"isaac:robotType": ("token", "Manipulator")})
+    for schema, listing, members in (("Link", "Links", rig.bodies), ("Joint", "Joints", joints)):
+        robot.CreateRelationship(f"isaac:physics:robot{listing}").SetTargets(members)
+        for member in members:
+            stage.DefinePrim(member).AddAppliedSchema(f"Isaac{schema}API")
+
+    _, pose = cell.robot.carrier(gripper.GRASP_FRAME)
+    site = UsdGeom.Xform.Define(stage, _SITE).GetPrim()
+    authoring.place(site, pose)
+    opening = rig.linkage.open_gap
+    description = {
+        "simready:attactment:socketType": ("token", "Gripper"),  # Spelt as the specification has it.
+        "gripper_maxOpening": ("float", opening),
+        "isaac:Description": ("string", "Midway between the pads, with z out of the gripper."),
+    }
+    authoring.apply(site, ["IsaacSiteAPI"], description)
+    _define_line(site, "gripper_forward_axis", (0, 0, 0), (0, 0, opening / 2))
+    _define_line(site, "gripper_grip_line", (-opening / 2, 0, 0), (opening / 2, 0, 0))
+
+    # The profiles want a drive on every hinge. With no gains, it does nothing.
+    hinges = cell.robot.hinges()
+    for path in rig.joints[DRIVEN + 1 :]:
+        joint = stage.GetPrimAtPath(path)
+        define_drive(joint, Gains(0.0, 0.0), hinges[joint.GetName()].max_torque, 0.0)
+    return select(read_opinions(stage), lambda key: key.kind is not Kind.PRIM or bool(key.name))
+
+
+def zero_pose(fingertip: str) -> Opinions:
+    """The arm with every joint at zero. The validator takes a joint's state with the opposite sign."""
+    stage, robot = Usd.Stage.CreateInMemory(), build_cell(fingertip).robot
+    poses = robot.link_poses({})
+    for link in robot.links:
+        if link.inertial:
+            authoring.place(UsdGeom.Xform.Define(stage, paths.link(link.name)).GetPrim(), poses[link.name])
+    angles = dict.fromkeys(
+        ("state:angular:physics:position", "drive:angular:physics:targetPosition"), ("float", 0.0)
+    )
+    for name in ur5e.JOINT_NAMES:
+        authoring.apply(stage.DefinePrim(paths.joint(name)), [], angles)
+    return select(read_opinions(stage), lambda key: key.kind is Kind.ATTRIBUTE)
+
+
+def restate_for_physx(opinions: Opinions) -> Opinions:
+    """PhysX reads Newton's mimic schema and its own alike, and the profile allows it only its own."""
+    stage = Usd.Stage.CreateInMemory()
+    for key, leaders in opinions.items():
+        if key.name == "newton:mimicJoint":
+            *_, ratio = opinions[Key(key.prim, Kind.ATTRIBUTE, "newton:mimicCoef1")]
+            joint = stage.DefinePrim(key.prim)
+            gearing = {"physxMimicJoint:rotZ:gearing": ("float", -ratio)}
+            authoring.apply(joint, ["PhysxMimicJointAPI:rotZ"], gearing)
+            joint.CreateRelationship("physxMimicJoint:rotZ:referenceJoint").SetTargets(leaders)
+    own = select(read_opinions(stage), lambda key: key.kind is not Kind.PRIM)
+    return own | select(opinions, lambda key: not key.name.lower().replace(":", "").startswith("newtonmimic"))
+
+
+def provenance(stage: Usd.Stage) -> dict[str, Any]:
+    """Measured on the finished asset."""
+    bodies = [UsdPhysics.MassAPI(prim) for prim in stage.Traverse() if prim.HasAPI(UsdPhysics.RigidBodyAPI)]
+    bounds = UsdGeom.BBoxCache(Usd.TimeCode.Default(), [UsdGeom.Tokens.default_])
+    return {
+        "author": "robotiq_sim_bridge",
+        "asset_name": ROBOT_NAME,
+        "asset_type": "robot",
+        "asset_license": "BSD-3-Clause AND MIT",
+        "category": "robot arm with gripper",
+        "source_file": f"./payloads/{ROBOT_NAME}_base.usda",
+        "usd_date_generated": datetime.date.today().isoformat(),
+        "qcode": _WIKIDATA_ROBOT,
+        "rigid_body_count": len(bodies),
+        "asset_extents": Gf.Vec3f(
+            bounds.ComputeWorldBound(stage.GetDefaultPrim()).ComputeAlignedRange().GetSize()
+        ),
+        "mass": sum(body.GetMassAttr().Get() for body in bodies),
+    }
+
+
+def _define_line(parent: Usd.Prim, name: str, start: Vector, end: Vector) -> None:
+    line = UsdGeom.BasisCurves.Define(parent.GetStage(), parent.GetPath().AppendChild(name))
+    line.CreateTypeAttr(UsdGeom.Tokens.linear)
+    line.CreateCurveVertexCountsAttr([2])
+    line.CreatePointsAttr([start, end])
+    line.CreateExtentAttr([start, end])
+    line.CreatePurposeAttr(UsdGeom.Tokens.guide)

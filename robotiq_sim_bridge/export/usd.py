@@ -1,0 +1,90 @@
+"""The cell as USD: the scene round the robot's asset, with the variant sets of Robotiq's own asset."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from pxr import Sdf, Usd
+
+from robotiq_sim_bridge.export.builds import FINGERTIPS, LINKAGES, Builds, build_all, chosen_variants
+from robotiq_sim_bridge.export.opinions import Opinions, select, variant, without, write_opinions
+from robotiq_sim_bridge.export.usd_robot import ENGINE_SETS, NO_PHYSICS, new_layer, write_robot
+from robotiq_sim_bridge.model.options import SimulationOptions
+from robotiq_sim_bridge.model.scene import Scene
+from robotiq_sim_bridge.model.urdf import ROBOT_NAME
+from robotiq_sim_bridge.stage import paths
+from robotiq_sim_bridge.stage.scene_layer import object_paths
+from robotiq_sim_bridge.stage.visual_layer import dress_scene
+
+_ROBOT_FILE = f"./{ROBOT_NAME}/{ROBOT_NAME}.usda"
+
+
+def export_usd(options: SimulationOptions, scene: Scene, folder: Path) -> list[Path]:
+    builds = build_all(options, scene)
+    write_robot(builds, options, folder / _ROBOT_FILE)
+    linkage, fingertip = chosen_variants(options)
+    build = builds[linkage, fingertip]
+
+    file = folder / "cell.usda"
+    layer, world = new_layer(file, paths.WORLD)
+    # The physics scene is outside the default prim, where no variant reaches. Each engine reads its own part.
+    solvers = _under(build.engines["physx"] | build.engines["newton"], paths.PHYSICS_SCENE)
+    write_opinions(Sdf.CreatePrimInLayer(layer, paths.PHYSICS_SCENE), solvers)
+    surroundings = _surroundings(build.plain)
+    overlays = _scene_overlays(builds, fingertip)
+    # An opinion outside a variant is stronger than any within, so it stays out only if none differs.
+    varied = {key for overlay in overlays.values() for key in overlay}
+    write_opinions(world, select(surroundings, lambda key: key not in varied))
+    defaults = select(surroundings, varied.__contains__)
+    _write_physics_variant(world, NO_PHYSICS, defaults, {"Linkage": NO_PHYSICS})
+    for (backend, each), overlay in overlays.items():
+        selections = {"Linkage": each, **dict.fromkeys(ENGINE_SETS[backend], "Enabled")}
+        _write_physics_variant(world, _physics_name(backend, each), defaults | overlay, selections)
+    for name in FINGERTIPS.values():
+        tipped = builds[linkage, name]
+        write_opinions(variant(world, "Fingertip", name), select(tipped.plain, tipped.zero_pose.__contains__))
+        _select_on_robot(variant(world, "Fingertip", name), {"Fingertip": name})
+    world.variantSelections.update(
+        {"Physics": _physics_name(options.backend, linkage), "Fingertip": fingertip}
+    )
+
+    stage = Usd.Stage.Open(layer)
+    stage.DefinePrim(paths.ROBOT).GetReferences().AddReference(_ROBOT_FILE)
+    stage.GetDefaultPrim().SetKind("assembly")
+    dress_scene(stage, scene)
+    for item, path in zip(scene, object_paths(scene), strict=True):
+        stage.GetPrimAtPath(path).SetDisplayName(item.name)
+    layer.Save()
+    return [file, folder / _ROBOT_FILE]
+
+
+def _physics_name(backend: str, linkage: str) -> str:
+    return f"{backend.capitalize()}_{linkage.lower()}"
+
+
+def _scene_overlays(builds: Builds, fingertip: str) -> dict[tuple[str, str], Opinions]:
+    return {
+        (backend, linkage): _surroundings(without(opinions, builds[linkage, fingertip].plain))
+        for linkage in LINKAGES.values()
+        for backend, opinions in builds[linkage, fingertip].engines.items()
+    }
+
+
+def _write_physics_variant(
+    world: Sdf.PrimSpec, name: str, opinions: Opinions, selections: dict[str, str]
+) -> None:
+    write_opinions(variant(world, "Physics", name), opinions)
+    _select_on_robot(variant(world, "Physics", name), selections)
+
+
+def _select_on_robot(choice: Sdf.PrimSpec, selections: dict[str, str]) -> None:
+    robot = Sdf.CreatePrimInLayer(choice.layer, choice.path.AppendChild(Sdf.Path(paths.ROBOT).name))
+    robot.variantSelections.update(selections)
+
+
+def _under(opinions: Opinions, path: str) -> Opinions:
+    return select(opinions, lambda key: key.prim.HasPrefix(path))
+
+
+def _surroundings(opinions: Opinions) -> Opinions:
+    return select(_under(opinions, paths.WORLD), lambda key: not key.prim.HasPrefix(paths.ROBOT))

@@ -1,0 +1,101 @@
+from xml.etree import ElementTree
+
+import mujoco
+import numpy as np
+import pytest
+from exporting import ODD_NAME, TUNED_MASS, export_and_move, grip_and_lift, inputs_of
+
+from robotiq_sim_bridge.engines.mujoco_model import CompiledModel
+from robotiq_sim_bridge.engines.newton import NewtonEngine
+from robotiq_sim_bridge.model.cell import build_cell
+from robotiq_sim_bridge.stage.cell_stage import write_stage
+
+PHYSICS = ("body_", "jnt_", "dof_", "geom_", "pair_", "exclude_", "eq_", "actuator_", "qpos")
+# How it is drawn, and the hierarchy of bounding boxes, which is built over the frames that MuJoCo gives hulls.
+NOT_PHYSICS = ("geom_rgba", "geom_group", "body_bvhadr", "body_bvhnum")
+
+
+@pytest.fixture(scope="module", params=["compliant", "parallel"])
+def linkage(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory, linkage):
+    return export_and_move(tmp_path_factory.mktemp("mjcf"), "mjcf", "--linkage", linkage)
+
+
+@pytest.fixture(scope="module")
+def built(exported, linkage, tmp_path_factory):
+    options, scene = inputs_of(exported, linkage=linkage)
+    engine = NewtonEngine(options)
+    engine.load(write_stage(options, scene, tmp_path_factory.mktemp("stage")))
+    return engine.compiled
+
+
+@pytest.fixture(scope="module")
+def model(exported):
+    return mujoco.MjModel.from_xml_path(str(exported / "cell.xml"))
+
+
+def without_visuals(file):
+    root = ElementTree.parse(file).getroot()
+    for parent in root.iter():
+        parent[:] = [child for child in parent if child.get("group") != "2" and "file" not in child.attrib]
+    return mujoco.MjModel.from_xml_string(ElementTree.tostring(root, encoding="unicode"))
+
+
+def hull_corners(model, geom):
+    turn, mesh = np.empty(9), model.geom_dataid[geom]
+    mujoco.mju_quat2Mat(turn, model.geom_quat[geom])
+    corners = model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]]
+    return corners @ turn.reshape(3, 3).T + model.geom_pos[geom]
+
+
+def test_every_array_and_option_is_that_of_the_running_model(exported, built):
+    running, reloaded = built.model, without_visuals(exported / "cell.xml")
+    hulls = running.geom_type == mujoco.mjtGeom.mjGEOM_MESH
+    assert hulls.any()
+    differences = []
+    for name in dir(running):
+        if name.startswith(PHYSICS) and name not in NOT_PHYSICS:
+            ours, theirs = getattr(reloaded, name), getattr(running, name)
+            if name in ("geom_pos", "geom_quat", "geom_size", "geom_aabb", "geom_sameframe"):
+                ours, theirs = ours[~hulls], theirs[~hulls]
+            # Newton's values have been 32-bit floats, so MuJoCo normalises its quaternions again.
+            if ours.shape != theirs.shape or not np.allclose(ours, theirs, rtol=1e-5, atol=1e-7):
+                differences.append((name, ours, theirs))
+    assert not differences
+    assert reloaded.opt == running.opt
+    for geom in np.flatnonzero(hulls):
+        np.testing.assert_allclose(hull_corners(reloaded, geom), hull_corners(running, geom), atol=1e-7)
+
+
+def test_it_lifts_as_the_running_model_does(exported, linkage, built, model, monkeypatch):
+    options, scene = inputs_of(exported, linkage=linkage)
+    own = grip_and_lift(options, scene)
+    copy = mujoco.MjModel.from_xml_path(str(exported / "cell.xml"))
+    monkeypatch.setattr(
+        NewtonEngine, "_compile", lambda *_: CompiledModel(copy, built.bodies, built.joints, {})
+    )
+    state = grip_and_lift(options, scene)
+    assert state.force == pytest.approx(60, rel=0.05)
+    assert state.object_poses[0, 2] == pytest.approx(0.07, abs=0.002)
+    np.testing.assert_allclose(state.positions, own.positions, atol=1e-5)
+
+
+def test_the_keyframe_is_the_start_and_its_controls_hold_it(model):
+    data = mujoco.MjData(model)
+    mujoco.mj_resetDataKeyframe(model, data, model.key("start").id)
+    mujoco.mj_forward(model, data)
+    for name in ("wrist_3_link", "robotiq_85_left_pad"):
+        np.testing.assert_allclose(data.body(name).xpos, build_cell().start_poses()[name].position, atol=1e-6)
+    np.testing.assert_allclose(data.body(ODD_NAME).xpos, (0.45, 0.1333, 0.02), atol=1e-6)
+    mujoco.mj_step(model, data, 250)
+    np.testing.assert_allclose(data.qpos[:6], build_cell().home, atol=0.002)
+
+
+def test_it_is_tuned_and_has_the_meshes(model):
+    assert model.body("robotiq_85_right_pad").mass == pytest.approx(TUNED_MASS)
+    drawn = {model.body(body).name for body in model.geom_bodyid[model.geom_group == 2]}
+    assert drawn == {link.name for link in build_cell().robot.links if link.visuals}

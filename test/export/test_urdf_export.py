@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+import yourdfpy
+from exporting import ODD_NAME, TUNED_MASS, export_and_move
+
+from robotiq_sim_bridge.model import ur5e
+from robotiq_sim_bridge.model.cell import build_cell
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    return export_and_move(tmp_path_factory.mktemp("urdf"), "urdf")
+
+
+@pytest.fixture(scope="module")
+def cell(exported):
+    return yourdfpy.URDF.load(
+        str(exported / "cell.urdf"), build_collision_scene_graph=True, load_collision_meshes=True
+    )
+
+
+def test_every_mesh_and_material_is_in_the_folder(exported, cell):
+    parts = [part for link in cell.robot.links for part in (*link.visuals, *link.collisions)]
+    named = {part.geometry.mesh.filename for part in parts if part.geometry.mesh}
+    assert {exported / name for name in named} == set(exported.glob("meshes/*.obj"))
+    for name in named:
+        for line in (exported / name).read_text().splitlines():
+            assert not line.startswith("mtllib") or (exported / "meshes" / line.split()[1]).is_file()
+    assert len(cell.scene.geometry) >= sum(len(link.visuals) for link in cell.robot.links)
+
+
+def test_the_masses_are_tuned_and_the_inertias_are_the_real_ones(exported):
+    robot = yourdfpy.URDF.load(str(exported / "ur5e_robotiq_2f_85.urdf"), load_meshes=False)
+    assert robot.validate()
+    assert set(robot.link_map) == {"world", *(link.name for link in build_cell().robot.links)}
+    for link in build_cell().robot.links:
+        if link.inertial:
+            inertial = robot.link_map[link.name].inertial
+            mass = TUNED_MASS if link.name.endswith("_pad") else link.inertial.mass
+            assert inertial.mass == pytest.approx(mass)
+            np.testing.assert_allclose(np.diag(inertial.inertia), link.inertial.moments, rtol=1e-5)
+
+
+def test_the_robot_stands_as_it_does_in_the_simulation(cell):
+    cell.update_cfg(dict(zip(ur5e.JOINT_NAMES, build_cell().home, strict=True)))
+    for name, pose in build_cell().start_poses().items():
+        np.testing.assert_allclose(cell.get_transform(name, "world")[:3, 3], pose.position, atol=1e-6)
+
+
+def test_the_objects_are_links_under_the_users_names(cell):
+    joints = {joint.child: joint for joint in cell.robot.joints}
+    assert [joints[name].type for name in (ODD_NAME, "table", "post")] == ["floating", "floating", "fixed"]
+    np.testing.assert_allclose(joints[ODD_NAME].origin[:3, 3], (0.45, 0.1333, 0.02), atol=1e-6)
+    assert cell.link_map["ball"].inertial.mass == pytest.approx(0.25)
+    assert cell.link_map[ODD_NAME].collisions[0].geometry.box.size == pytest.approx([0.04] * 3)
+    for name in (ODD_NAME, "table", "table_", "ball", "post", "wedge"):
+        assert len(cell.link_map[name].visuals) == len(cell.link_map[name].collisions) > 0
