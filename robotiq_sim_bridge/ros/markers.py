@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from collections import deque
 from dataclasses import dataclass
+from functools import lru_cache
 
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Vector3
@@ -15,7 +16,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 from robotiq_sim_bridge.model.geometry import Array, Vector
 from robotiq_sim_bridge.model.robot import WORLD
 from robotiq_sim_bridge.model.scene import Scene, SceneObject
-from robotiq_sim_bridge.model.shapes import Box, Cylinder, Sphere
+from robotiq_sim_bridge.model.shapes import Box, Collider, Cylinder, Sphere
 from robotiq_sim_bridge.model.surface import triangle_corners
 
 TOPIC = "scene_markers"
@@ -98,7 +99,7 @@ class MarkerPublisher:
                 kind, size = Marker.TRIANGLE_LIST, (1.0, 1.0, 1.0)
         marker = self._marker(item.name, kind, size, _COLOURS[zlib.crc32(item.name.encode()) % len(_COLOURS)])
         if kind == Marker.TRIANGLE_LIST:
-            marker.points = [Point(x=x, y=y, z=z) for x, y, z in triangle_corners(item.colliders).tolist()]
+            marker.points = _points(item.colliders)
         return _Drawn(item, marker, kind == Marker.TRIANGLE_LIST)
 
     def _marker(self, name: str, kind: int, size: Vector, colour: Vector) -> Marker:
@@ -110,3 +111,8 @@ class MarkerPublisher:
             scale=Vector3(x=x, y=y, z=z),
             color=ColorRGBA(r=colour[0], g=colour[1], b=colour[2], a=1.0),
         )
+
+
+@lru_cache(maxsize=8)  # A crowded scene is mostly copies.
+def _points(colliders: tuple[Collider, ...]) -> list[Point]:
+    return [Point(x=x, y=y, z=z) for x, y, z in triangle_corners(colliders).tolist()]

@@ -16,10 +16,10 @@ def pose_of(position: Point | Vector3, turn: Quaternion) -> Pose:
 
 
 def place(handle: SceneNodeHandle, pose: Pose) -> None:
-    """Rounded, as viser sends only changes: what stands still then costs the browser nothing."""
+    """Rounded and compared, so that what stands still costs nothing, here or in the browser."""
     x, y, z, qx, qy, qz, qw = (round(value, _DIGITS) for value in (*pose.position, *pose.orientation))
-    handle.position = (x, y, z)
-    handle.wxyz = (qw, qx, qy, qz)
+    if (*handle.position, *handle.wxyz) != (x, y, z, qw, qx, qy, qz):
+        handle.position, handle.wxyz = (x, y, z), (qw, qx, qy, qz)
 
 
 def shade(colour: Vector) -> tuple[int, int, int]:

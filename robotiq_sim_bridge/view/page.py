@@ -7,7 +7,7 @@ from functools import partial
 
 from geometry_msgs.msg import WrenchStamped
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Float64, String
 from tf2_msgs.msg import TFMessage
 from viser import ViserServer
@@ -22,6 +22,8 @@ from robotiq_sim_bridge.view.robot import RobotDrawing
 
 _FRAME_RATE, _PANEL_RATE = 30.0, 10.0
 _EVERY_LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+# Deep, so that the plot has no hole where meshes were loading.
+_PLOTTED = QoSProfile(depth=500, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 class Page:
@@ -41,9 +43,7 @@ class Page:
         subscribe(MarkerArray, markers.TOPIC, self._objects.redraw, 100)  # A deletion is sent only once.
         subscribe(Float64, names.GAP, self._readings.note_gap, 1)
         for side, topic in zip(SIDES, names.PAD_WRENCHES, strict=True):
-            subscribe(
-                WrenchStamped, topic, partial(self._readings.note_wrench, side), qos_profile_sensor_data
-            )
+            subscribe(WrenchStamped, topic, partial(self._readings.note_wrench, side), _PLOTTED)
         node.create_timer(1 / _FRAME_RATE, self._redraw_robot)
         node.create_timer(1 / _PANEL_RATE, self._redraw_panel)
 
