@@ -55,7 +55,7 @@ class IsaacEngine:
         self._stepped = True
         if not np.isfinite(self.body_poses()).all():
             raise BridgeError(
-                "The simulation turned non-finite in Isaac Sim. Look for an extreme mass, speed or tuning value."
+                "The simulation turned non-finite. Look for an extreme mass, speed or tuning value."
             )
 
     def joint_positions(self) -> Array:
@@ -113,9 +113,6 @@ class IsaacEngine:
         from robotiq_sim_bridge.engines.isaac_readback import read_back
 
         return read_back(self._robot, self._rig.joints, self._cell.bodies)
-
-    def read_back(self) -> Readback:
-        return self._cell.read_back(self._rig.joints)
 
     def idle(self) -> None:
         if self._options.headless or time.monotonic() < self._frame_due:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 from isaacsim.core.experimental.prims import Articulation, RigidPrim
 from isaacsim.core.experimental.utils.app import play, stop
@@ -14,11 +12,9 @@ from isaacsim.core.simulation_manager import SimulationManager
 from robotiq_sim_bridge.engines import isaac_newton
 from robotiq_sim_bridge.engines.isaac_app import failure
 from robotiq_sim_bridge.engines.stage_lookup import contact_partners, incoming_joint_frame
-from robotiq_sim_bridge.engines.tensor_readback import body_values, joint_values
 from robotiq_sim_bridge.model.geometry import Pose, Wrench
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.rig import CellStage
-from robotiq_sim_bridge.model.tuning_attributes import Readback
 
 _CONTACTS_PER_PAD = 256
 
@@ -73,25 +69,7 @@ class PlayingCell:
             for start, count in zip(starts[counts > 0], counts[counts > 0], strict=True):
                 rows = slice(start, start + count)
                 load += forces[rows].sum(axis=0), np.cross(places[rows], forces[rows]).sum(axis=0)
-        return Wrench(*(tuple(part) for part in load.tolist()))
-
-    def read_back(self, joints: Sequence[str]) -> Readback:
-        """Of joints and bodies. What Isaac Sim's views tell of a collider, they read from the stage."""
-        (stiffness, damping), (lower, upper) = self.robot.get_dof_gains(), self.robot.get_dof_limits()
-        columns = {
-            "drive.stiffness": stiffness,
-            "drive.damping": damping,
-            "drive.max_torque": self.robot.get_dof_max_efforts(),
-            "joint.lower_limit": lower,
-            "joint.upper_limit": upper,
-            "joint.armature": self.robot.get_dof_armatures(),
-        }
-        values = joint_values(
-            joints, self.robot.dof_names, {name: row.numpy() for name, row in columns.items()}
-        )
-        inertials = (self.bodies.get_masses(), self.bodies.get_coms()[0], self.bodies.get_inertias())
-        rows = zip(self.bodies.paths, *(array.numpy() for array in inertials), strict=True)
-        return values | {path: body_values(*row) for path, *row in rows}
+        return Wrench(tuple(load[0].tolist()), tuple(load[1].tolist()))
 
     def draw(self) -> None:
         """Unlike the application's own update, this takes no physics step."""

@@ -1,4 +1,4 @@
-"""What is particular to Isaac Sim's Newton. It imports nothing of Isaac Sim, so it is tested on real Newton."""
+"""What is particular to Isaac Sim's Newton. It imports no Isaac Sim, so it is tested on real Newton."""
 
 from __future__ import annotations
 
@@ -44,4 +44,4 @@ def contact_wrench(model: Any, contacts: Any, body: str, pose: Pose) -> Wrench:
         own = own_shapes[shapes.numpy()[:count]]
         for point, force in zip(points.numpy()[:count][own].tolist(), sign * on_first[own], strict=True):
             load += force, cross(pose.transform(point), force)
-    return Wrench(*(tuple(part) for part in load.tolist()))
+    return Wrench(tuple(load[0].tolist()), tuple(load[1].tolist()))

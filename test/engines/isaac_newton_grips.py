@@ -60,7 +60,7 @@ def import_model(file, config):
 
 
 class BundledNewton:
-    """The engine protocol on Newton's own arrays, which are the ones that Isaac Sim's views read and write."""
+    """The engine protocol on Newton's own arrays, the ones that Isaac Sim's views read and write."""
 
     def __init__(self, isaac_source):
         self._isaac_source = isaac_source

@@ -16,7 +16,7 @@ from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.scene_file import parse_scene
 from robotiq_sim_bridge.stage.cell_stage import write_stage
 
-# One for each extension that the adapter calls into: the file, the right text, a wrong one, and what mypy says.
+# One for each extension that the adapter calls into: file, right text, wrong text, and what mypy says.
 MISTAKES = [
     ("isaac_app", "app = SimulationApp({", "app = SimulationApp(config={", '"config" for "SimulationApp"'),
     ("isaac_app", "enable_extension(extension)", "enable_extension(extension, True)", '"enable_extension"'),

@@ -39,7 +39,7 @@ def export(*words, cwd=None):
 
 
 def export_and_move(folder, kind, *words):
-    """A scene with every kind of object, tuned. It returns the export, after moving it from where it was made."""
+    """Exports a tuned scene with every kind of object, and moves the folder from where it was made."""
     for name, text in {"scene.yaml": SCENE, "wedge.obj": WEDGE, "tuning.yaml": TUNING}.items():
         (folder / name).write_text(text, encoding="utf-8")
     inputs = ("--scene", "scene.yaml", "--tuning", "tuning.yaml")

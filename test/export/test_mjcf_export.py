@@ -11,7 +11,7 @@ from robotiq_sim_bridge.model.cell import build_cell
 from robotiq_sim_bridge.stage.cell_stage import write_stage
 
 PHYSICS = ("body_", "jnt_", "dof_", "geom_", "pair_", "exclude_", "eq_", "actuator_", "qpos")
-# How it is drawn, and the hierarchy of bounding boxes, which is built over the frames that MuJoCo gives hulls.
+# How it is drawn, and the tree of bounding boxes.
 NOT_PHYSICS = ("geom_rgba", "geom_group", "body_bvhadr", "body_bvhnum")
 
 

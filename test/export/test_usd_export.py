@@ -24,6 +24,14 @@ PHYSICS = {
 }
 FINGERTIPS = {"Standard": "standard", "Tactile_TSF85": "tactile"}
 ROBOT = "ur5e_robotiq_2f_85/ur5e_robotiq_2f_85.usda"
+# The former profile Robot-Body-Neutral. In Robot-Body, the last three are optional.
+NEUTRAL = (
+    "FET001_MinimalPlaceableVisual",
+    "FET003_RigidBody",
+    "FET004_Multibody",
+    "FET022_DrivenJoints",
+    "CAP024_BaseArticulation",
+)
 OPEN_EVERY_VARIANT = """
 import importlib.util, itertools, json, sys
 from pxr import Usd
@@ -142,9 +150,7 @@ def validate(asset, profile, report):
 def test_simready_passes_but_for_what_the_docs_list(exported, tmp_path, profile):
     passed, features, unmet = validate(exported / ROBOT, profile, tmp_path / "report.json")
     assert passed
-    # Together these were the profile Robot-Body-Neutral. Robot-Body now has the last three as options.
-    neutral = "FET001_MinimalPlaceableVisual FET003_RigidBody FET004_Multibody FET022_DrivenJoints CAP024_BaseArticulation"
-    assert all(features[name] for name in neutral.split())
+    assert all(features[name] for name in NEUTRAL)
     rows = re.findall(
         r"^\| `([A-Z.]+\.\d+)` \| ([^|]+) \|", (checkout() / "docs/export.md").read_text(), re.M
     )
