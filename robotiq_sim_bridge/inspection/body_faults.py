@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pxr import Usd
 
 from robotiq_sim_bridge.inspection.subject import Fault, Subject
-from robotiq_sim_bridge.model.tuning_attributes import Kind
-from robotiq_sim_bridge.stage.attribute_values import authored, bound_material
+from robotiq_sim_bridge.model.tuning_attributes import ATTRIBUTES, Kind
+from robotiq_sim_bridge.stage.attribute_values import authored, bound_material, read_value
 
 MAX_MASS_RATIO = 100.0
 
@@ -47,8 +47,9 @@ def short_time_constant(subject: Subject) -> Iterator[Fault]:
     names = {Kind.COLLIDER: "collision.time_constant", Kind.JOINT: "joint.limit_time_constant"}
     for kind, name in names.items():
         for part in subject.of_kind(kind):
+            seconds = read_value(subject.prim(part.path), ATTRIBUTES[name], subject.options.backend)
             # A negative one is no time, but a stiffness.
-            if 0 < (seconds := subject.number(part.path, name)) < shortest * (1 - 1e-6):
+            if isinstance(seconds, float) and 0 < seconds < shortest * (1 - 1e-6):
                 yield Fault(
                     subject.label(part.path), f"{name} is {seconds:g} s, and two steps are {shortest:g} s"
                 )

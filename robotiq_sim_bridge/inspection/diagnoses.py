@@ -30,12 +30,12 @@ DIAGNOSES = {
     "zero-mass": Diagnosis(
         body_faults.zero_mass,
         "A body has no mass",
-        "Author physics:mass, or set mass.mass in a tuning file. A massless body passes through what it hits.",
+        "Author physics:mass, or set mass.mass in a tuning file. A massless body passes through things.",
     ),
     "second-root": Diagnosis(
         joint_faults.second_root,
         "There is a second articulation root",
-        "Remove PhysicsArticulationRootAPI from all but the robot's root, so that one solver has all its joints.",
+        "Remove PhysicsArticulationRootAPI from all but the robot's root, which then has all the joints.",
     ),
     "stop-limits": Diagnosis(
         finger_faults.wrong_stop,
@@ -56,18 +56,18 @@ DIAGNOSES = {
     "stiff-drive": Diagnosis(
         joint_faults.stiff_drive,
         "A drive is too stiff for the time step",
-        "Lower drive.stiffness or drive.damping, give joint.armature the motor's inertia, or raise the physics "
-        "rate.",
+        "Lower drive.stiffness or drive.damping, give joint.armature the motor's inertia, or raise the "
+        "physics rate.",
     ),
     "time-constant": Diagnosis(
         body_faults.short_time_constant,
         "A time constant is under two steps",
-        "Raise it, or raise the physics rate. MuJoCo takes two steps in its place, so it is softer than it reads.",
+        "Raise it, or raise the physics rate. MuJoCo takes two steps in its place, which is softer.",
     ),
     "mass-ratio": Diagnosis(
         body_faults.extreme_mass_ratio,
         f"A joint has over {body_faults.MAX_MASS_RATIO:g} times the mass on one side",
-        "Check both masses and their units, and set mass.mass. A knock on the heavy body flings the light one.",
+        "Check both masses, and set mass.mass. A knock on the heavy body flings the light one.",
     ),
     "overlap": Diagnosis(
         unfiltered_overlap,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
 
-from pxr import Sdf, Usd
+from pxr import Sdf, Usd, UsdPhysics
 
 from robotiq_sim_bridge.inspection.subject import Fault, Subject
 from robotiq_sim_bridge.stage.attribute_values import applied_schemas, bound_material
@@ -41,6 +41,8 @@ def ignored_attribute(subject: Subject) -> Iterator[Fault]:
 def _reason(prim: Usd.Prim, name: str, backend: str) -> str:
     if name in _UNREAD[backend]:
         return f"{name} is not read: {_UNREAD[backend][name]}"
+    if name == "physics:axis" and prim.IsA(UsdPhysics.FixedJoint):  # Left from a hinge that was welded.
+        return ""
     if name.startswith(("physics:", "drive:")):
         known = list(prim.GetPrimDefinition().GetPropertyNames())
     elif name.startswith("physx") and _physx_schemas():

@@ -12,7 +12,7 @@ from robotiq_sim_bridge.model.tuning_attributes import Kind
 from robotiq_sim_bridge.stage.asset.mechanism import AssetJoint
 
 STABLE_LIMIT = 2.0
-"""Of a rate times the time step. Past it an explicit drive diverges, and an implicit one has lost most of its gain."""
+"""Of a rate times the time step. Past it an explicit drive diverges, and an implicit one is far softer."""
 
 
 def second_root(subject: Subject) -> Iterator[Fault]:
@@ -62,7 +62,7 @@ def _followers(subject: Subject, driven: AssetJoint) -> Iterator[AssetJoint]:
 
 
 def _inertia(subject: Subject, joint: AssetJoint) -> float:
-    """A lower bound: the armature, and the child with what is welded to it. Links further out may swing free."""
+    """A lower bound: the armature, and the child with what is welded to it. Other links may swing free."""
     poses = subject.mechanism.poses
     pivot = poses[joint.bodies[1]] @ joint.frames[1]
     inertia = subject.number(joint.path, "joint.armature")

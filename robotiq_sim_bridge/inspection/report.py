@@ -14,9 +14,7 @@ from robotiq_sim_bridge.model.tuning_attributes import Value
 
 WIDTH = 100
 _FAULTS_SHOWN = 8
-_LEGEND = (
-    "* overridden    ! the engine holds something else    c set by the controller    - not set or unknown"
-)
+_LEGEND = "* overridden    ! the engine holds something else    c set by the bridge    - not set or unknown"
 _HEADINGS = {
     "joint": "JOINTS",
     "body": "BODIES",
@@ -42,7 +40,7 @@ class Row:
     differs: bool
     """Whether the engine holds something else than it was given."""
     controlled: bool
-    """Whether that is because the gripper's controller sets it."""
+    """Whether it does so because the bridge sets the value. It then does not count as differing."""
 
 
 @dataclass(frozen=True)
@@ -122,12 +120,12 @@ def _columns(label: str, asset: str, override: str, engine: str) -> str:
 
 
 def _faults(faults: list[dict[str, str]]) -> Iterator[str]:
-    places: dict[str, list[str]] = {}
+    places: dict[str, dict[str, None]] = {}
     for fault in faults:
-        places.setdefault(fault["what"], []).append(fault["where"])
+        places.setdefault(fault["what"], {})[fault["where"]] = None
     for what, where in list(places.items())[:_FAULTS_SHOWN]:
         more = f" and {len(where) - _FAULTS_SHOWN} more" if len(where) > _FAULTS_SHOWN else ""
-        yield from _wrapped(f"{', '.join(where[:_FAULTS_SHOWN])}{more}: {what}", "   - ", "     ")
+        yield from _wrapped(f"{', '.join(list(where)[:_FAULTS_SHOWN])}{more}: {what}", "   - ", "     ")
     if len(places) > _FAULTS_SHOWN:
         yield f"   - and {len(places) - _FAULTS_SHOWN} more, which --json lists"
 

@@ -1,4 +1,4 @@
-"""Each attribute three times: as the asset has it, as a tuning file overrides it, and as the engine holds it."""
+"""Each attribute as the asset has it, as a tuning file overrides it, and as the engine holds it."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from robotiq_sim_bridge.model.cell import DRIVEN
 from robotiq_sim_bridge.model.tuning_attributes import ATTRIBUTES, Attribute, Kind, Value
 from robotiq_sim_bridge.stage.attribute_values import read_value
 from robotiq_sim_bridge.stage.physics_parts import Part
+from robotiq_sim_bridge.stage.tuned_friction import FRICTION
 
 TOLERANCE = 1e-3
 """Relative. USD and PhysX hold single precision, and an inertia goes through an eigenvalue problem."""
@@ -43,8 +44,7 @@ def _row(subject: Subject, part: Part, attribute: Attribute) -> Row:
     if attribute.name == "mass.inertia" and isinstance(asked, tuple) and isinstance(engine, tuple):
         engine = _in_order_of(asked, engine)
     differs = asked is not None and engine is not None and not _same(asked, engine, attribute)
-    driven = subject.rig is not None and part.path == subject.rig.joints[DRIVEN]
-    controlled = differs and driven and attribute.name == "drive.max_torque"
+    controlled = differs and _set_by_bridge(subject, part, attribute, engine)
     return Row(
         kind=_SECTIONS[part.kind],
         name=subject.label(part.path),
@@ -58,6 +58,14 @@ def _row(subject: Subject, part: Part, attribute: Attribute) -> Row:
         differs=differs and not controlled,
         controlled=controlled,
     )
+
+
+def _set_by_bridge(subject: Subject, part: Part, attribute: Attribute, engine: Value | None) -> bool:
+    if subject.rig is None or engine is None:
+        return False
+    if attribute is FRICTION:  # as `restore_precedence` lowered it
+        return _same(subject.number(part.path, attribute.name), engine, attribute)
+    return attribute.name == "drive.max_torque" and part.path == subject.rig.joints[DRIVEN]
 
 
 def _is_notable(default: Value | None) -> bool:

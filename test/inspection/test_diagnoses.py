@@ -66,15 +66,35 @@ def group_that_ignores_itself(stage):
 PLANTED = [
     ("zero-mass", "physx", setting(f"{paths.OBJECTS}/block", "physics:mass", 0), "block"),
     ("second-root", "newton", second_root, paths.link("robotiq_85_base_link")),
-    ("stop-limits", "physx", "{match: .*_left_finger_joint, joint: {lower_limit: 0, upper_limit: 3}}", "left_finger"),
+    (
+        "stop-limits",
+        "physx",
+        "{match: .*_left_finger_joint, joint: {lower_limit: 0, upper_limit: 3}}",
+        "left_finger",
+    ),
     ("stop-limits", "newton", "{match: .*_right_finger_joint, joint: {lower_limit: -0.1}}", "right_finger"),
     ("spring-direction", "newton", setting(paths.joint(TIP), "mjc:springref", -1.5), TIP),
-    ("spring-direction", "physx", setting(paths.joint(TIP), "drive:angular:physics:targetPosition", -90), TIP),
-    ("contact-offset", "physx", "{match: block, physx: {collision: {contact_offset: 1e-3, rest_offset: 1e-3}}}", "block"),
+    (
+        "spring-direction",
+        "physx",
+        setting(paths.joint(TIP), "drive:angular:physics:targetPosition", -90),
+        TIP,
+    ),
+    (
+        "contact-offset",
+        "physx",
+        "{match: block, physx: {collision: {contact_offset: 1e-3, rest_offset: 1e-3}}}",
+        "block",
+    ),
     ("stiff-drive", "physx", "{match: wrist_3_joint, drive: {stiffness: 1e6}}", "wrist_3_joint"),
     ("stiff-drive", "newton", f"{{match: {KNUCKLE}, drive: {{damping: 20}}}}", KNUCKLE),
     ("time-constant", "newton", "{match: block, newton: {collision: {time_constant: 0.0039}}}", "block"),
-    ("time-constant", "newton", "{match: elbow_joint, newton: {joint: {limit_time_constant: 1e-3}}}", "elbow"),
+    (
+        "time-constant",
+        "newton",
+        "{match: elbow_joint, newton: {joint: {limit_time_constant: 1e-3}}}",
+        "elbow",
+    ),
     ("mass-ratio", "newton", "{match: wrist_2_link, mass: {mass: 0.0125}}", "wrist_2_joint"),
     ("overlap", "newton", no_filters, "right_inner_knuckle_link"),
     ("ignored-attribute", "newton", setting(paths.joint(KNUCKLE), "physxJoint:maxJointVelocity", 9), KNUCKLE),
@@ -82,7 +102,7 @@ PLANTED = [
     ("ignored-attribute", "physx", setting(paths.joint(KNUCKLE), "mjc:damping", 9), KNUCKLE),
     ("ignored-attribute", "physx", setting(paths.TABLE, "physxCollision:contactOfset", 9), "table"),
     ("ignored-attribute", "newton", setting(paths.joint(TIP), "drive:angular:physics:damping", 9), TIP),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,14 @@ def test_nvidia_s_loop_has_the_wrong_stop_that_robotiq_s_guide_describes(tuning)
     assert saved == {file: file.read_bytes() for file in saved}
 
 
+def test_nvidia_s_asset_shows_on_newton_what_only_physx_would_read():
+    report, found = look_at(isaac_assets() / NVIDIA, "newton")
+    assert report.simulated
+    # Its self-collisions are off only for PhysX.
+    assert "Robotiq_2F_85" in found["ignored-attribute"]
+    assert "base_link and left_inner_knuckle" in found["overlap"]
+
+
 @needs_robotiq
 def test_robotiq_s_compliant_layer_is_judged_without_its_meshes():
     report, found = look_at(ROBOTIQ / "Gripper_2F85/payloads/Robotiq_2F_85_physics_compliant.usda", "physx")

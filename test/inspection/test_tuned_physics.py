@@ -103,6 +103,7 @@ def test_a_value_that_the_engine_corrects_is_marked(start):
 )
 def test_a_tuned_friction_sets_the_force_that_holds(start, rules, friction):
     trial = start(*rules)
+    assert inspect_cell(trial.simulation).findings == []
     for share, holds in ((1.25, True), (0.75, False)):
         trial.start(BLOCK)
         trial.grip(0.0, share * GRAVITY / (2 * friction))
