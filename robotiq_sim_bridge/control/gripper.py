@@ -46,7 +46,7 @@ class GripperController:
         target = self._linkage.angle(min(goal.gap, self._linkage.open_gap)) if goal.gap > 0 else _PAST_CLOSED
         self._servo.aim(target, goal.speed, goal.force)
         self._goal = goal
-        self._time_left = abs(self._servo.remaining(self._reading.angle)) / goal.speed + PATIENCE
+        self._time_left = abs(self._linkage.gap(self._reading.angle) - goal.gap) / goal.speed + PATIENCE
 
     def cancel(self, goal_id: int) -> None:
         if self._goal and self._goal.id == goal_id:

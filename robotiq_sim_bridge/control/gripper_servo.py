@@ -1,7 +1,8 @@
 """Turns a target, a speed and a force into the drive's velocity target and maxForce, tick by tick.
 
-The drive is a damper: its torque is damping × (velocity target - velocity), cut off at maxForce. So the velocity
-target sets the speed in free air, and once something blocks the fingers it is raised until maxForce is what acts.
+The drive is a damper: its torque is damping × (velocity target - velocity), cut off at maxForce. So the
+velocity target sets the speed in free air, and once something blocks the fingers it is raised until maxForce
+is what acts.
 """
 
 from __future__ import annotations
@@ -84,7 +85,7 @@ class GripperServo:
         self._let_go()
 
     def remaining(self, angle: float) -> float:
-        """Metres of gap to the target, positive when closing. A target inside an object is never arrived at."""
+        """Metres of gap to the target, positive when closing. One inside an object is never arrived at."""
         return (self.target - angle) * self._linkage.lever(angle) + (_GIVE if self._squeezing else 0.0)
 
     @property

@@ -1,4 +1,4 @@
-"""Newton, standalone. Newton builds the MuJoCo model and this steps it directly, which is several times faster."""
+"""Newton, standalone. It builds the MuJoCo model, and this steps that directly, which is far faster."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.rig import CellStage
 from robotiq_sim_bridge.model.tuning_attributes import Readback
 
-_XYZW = [1, 2, 3, 0]
+_W_LAST = np.array([0, 1, 2, 4, 5, 6, 3])
 _DIVERGED = [
     int(mujoco.mjtWarning.mjWARN_BADQPOS),
     int(mujoco.mjtWarning.mjWARN_BADQVEL),
@@ -47,6 +47,7 @@ class NewtonEngine:
         self._bodies = np.array([compiled.bodies[path] for path in (*rig.bodies, *stage.objects)])
         self._objects = self._bodies[len(rig.bodies) :]
         self._object_dofs = model.body_dofadr[self._objects, None] + np.arange(6)
+        self._off_centre = bool(model.body_ipos[self._objects].any())
         self._pads = [compiled.bodies[path] for path in rig.pads]
         self._mounted = compiled.bodies[rig.mounted]
         # MuJoCo gives the robot's loads about this point, its centre of mass.
@@ -98,18 +99,20 @@ class NewtonEngine:
 
     def body_poses(self) -> Array:
         self._derive()
-        return np.hstack((self.data.xpos[self._bodies], self.data.xquat[self._bodies][:, _XYZW]))
+        poses = np.concatenate((self.data.xpos, self.data.xquat), axis=1)
+        return poses.take(self._bodies, axis=0).take(_W_LAST, axis=1)
 
     def object_twists(self) -> Array:
         self._derive()
         # A free joint has the velocity of the body's origin, and its spin in the body's axes.
-        twists = self.data.qvel[self._object_dofs]
+        twists = self.data.qvel[self._object_dofs].reshape(-1, 2, 3)
         axes = self.data.xmat[self._objects].reshape(-1, 3, 3)
-        spin, centre = twists[:, 3:], self.model.body_ipos[self._objects]
-        if centre.any():
-            twists[:, :3] += np.einsum("nij,nj->ni", axes, np.cross(spin, centre))
-        twists[:, 3:] = np.einsum("nij,nj->ni", axes, spin)
-        return twists
+        if self._off_centre:
+            twists[:, 0] += np.einsum(
+                "nij,nj->ni", axes, np.cross(twists[:, 1], self.model.body_ipos[self._objects])
+            )
+        twists[:, 1] = (axes @ twists[:, 1, :, None])[:, :, 0]
+        return twists.reshape(-1, 6)
 
     def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None:
         self.data.qpos[self._coordinates], self.data.qvel[self._dofs] = positions, velocities

@@ -1,9 +1,9 @@
 """Gives each contact between a pad and an object one damping along its normal, and another across it.
 
-MuJoCo has one damping for both, and the two pull opposite ways. Along the normal, it sets how abruptly the motor's
-rotor is stopped, and so the peak on impact. Across it, it sets how far a held object drifts while the arm swings.
-Only an explicit contact pair can have both, and USD has no schema for those, so the stage marks the pads and this
-adds the pairs through Newton's API.
+MuJoCo has one damping for both, and the two pull opposite ways. Along the normal, it sets how abruptly the
+motor's rotor is stopped, and so the peak on impact. Across it, it sets how far a held object drifts while
+the arm swings. Only an explicit contact pair can have both, and USD has no schema for those, so the stage
+marks the pads and this adds the pairs through Newton's API.
 """
 
 from __future__ import annotations

@@ -48,7 +48,7 @@ class Engine(Protocol):
         """What `rig.mounted` applies to the arm, about the world's origin."""
 
     def body_poses(self) -> Array:
-        """A row of x, y, z, qx, qy, qz, qw for each of `rig.bodies`, then for each object, as they are now."""
+        """A row of x, y, z, qx, qy, qz, qw for each of `rig.bodies`, then for each object, as of now."""
 
     def object_twists(self) -> Array:
         """A row for each object: the velocity of its centre of mass, then its spin."""

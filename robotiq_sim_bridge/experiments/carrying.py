@@ -35,7 +35,7 @@ def lift(trial: Trial, item: SceneObject, force: float) -> tuple[Snapshot, Snaps
 
 
 def slip_threshold(trial: Trial, mass: float, friction: float) -> float:
-    """Lifts at 1.25 times Coulomb's force, then eases off. The least multiple that held, or infinity if none."""
+    """Lifts at 1.25 times Coulomb's force, then eases off. The least multiple that held, or infinity."""
     needed = coulomb_force(mass, friction)
     gripped, state = lift(trial, trial.block(mass=mass, friction=friction), 1.25 * needed)
     held = math.inf
@@ -54,7 +54,7 @@ def height_lifted(trial: Trial, mass: float, friction: float, force: float) -> f
 
 
 def creep(trial: Trial, mass: float, friction: float) -> float:
-    """How far a block moves in 10 s, held at twice Coulomb's force. A block that was left behind counts too."""
+    """How far a block moves in 10 s, held at twice Coulomb's force. One that was left behind counts too."""
     gripped, raised = lift(
         trial, trial.block(mass=mass, friction=friction), 2 * coulomb_force(mass, friction)
     )

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 
+from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.experiments import carry_checks, grip_checks
-from robotiq_sim_bridge.experiments.rows import Row, Sweep
+from robotiq_sim_bridge.experiments.rows import Row, Sample, Sweep
 from robotiq_sim_bridge.experiments.trial import Trial
 
 CHECKS: dict[str, Callable[[Trial, Sweep], Iterator[Row]]] = {
@@ -19,3 +21,11 @@ CHECKS: dict[str, Callable[[Trial, Sweep], Iterator[Row]]] = {
     "payload": carry_checks.payload_rows,
     "shaking": carry_checks.shaking_rows,
 }
+
+
+def measure(group: str, trial: Trial, sweep: Sweep) -> list[Row]:
+    """The group's rows. A simulation that blows up is a miss, and the next group still runs."""
+    try:
+        return list(CHECKS[group](trial, sweep))
+    except BridgeError as error:
+        return [Row(group, str(error), "", 0, "", (Sample(str(error), math.nan, math.nan),))]

@@ -38,9 +38,9 @@ def position_errors(trial: Trial, gaps: Sequence[float], force: float, speed: fl
 
 
 def tilt_at_wrist(trial: Trial, pitch: float, roll: float, held: bool) -> float:
-    """The pads' greatest tilt with the gripper pitched up from straight down, and rolled about its own axis.
+    """The pads' greatest tilt with the gripper pitched up from straight down, and rolled about its axis.
 
-    Empty, that is over a stroke each way at full speed. Holding a block, it is at the least and the most force.
+    Empty, that is over a stroke each way at full speed. Holding a block, it is from 20 N up to 235 N.
     """
     trial.start(*([trial.floating_block()] if held else []))
     if held:

@@ -101,8 +101,8 @@ def parallelism_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
         samples.append(
             Sample(f"{'pinching' if held else 'empty'}, rolled {roll}°", pitch, math.degrees(tilt))
         )
-    method = "The angle between the pads, moving empty and pinching, with the wrist turned every way."
-    yield Row("pad parallelism", method, "°", 1, "pitch from straight down (°)", tuple(samples))
+    method = "The angle between the pads, moving empty and pinching, with the wrist pitched up and rolled."
+    yield Row("pad parallelism", method, "°", 1, "pitch (°)", tuple(samples))
 
 
 def encompassing_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
@@ -116,7 +116,7 @@ def encompassing_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
         )
         slip.append(Sample("", force, grip.slip * MM))
         after.append(Sample("", force, math.degrees(grip.tilt_after)))
-    method = "The angle between the pads once they have stalled round a 60 mm cylinder that lies deep in the fingers."
+    method = "The angle between the pads, stalled round a 60 mm cylinder that lies deep in the fingers."
     yield Row("encompassing curl", method, "°", 20, _FORCE, tuple(curl), at_least=True)
     yield Row("encompassing hold", "How far that cylinder moves while carried.", "mm", 1, _FORCE, tuple(slip))
     yield Row(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-# With pivot B on its stop, each finger is a parallelogram with sides this long, that lean this far out when open.
+# With pivot B on its stop, a finger is a parallelogram whose sides are this long, and lean so when open.
 SIDE = 0.05715
 LEAN = math.radians(40.55)
 

@@ -13,7 +13,7 @@ from robotiq_sim_bridge.model.shapes import Capsule, Collider, Cylinder, Inertia
 D1, A2, A3, D4, D5, D6 = 0.1625, -0.425, -0.3922, 0.1333, 0.0997, 0.0996
 MAX_VELOCITY = pi
 
-# Universal Robots publishes no rotor inertias. These are estimates for motors of that torque behind 101:1 gears.
+# Universal Robots publishes no rotor inertias. These are estimates, from the joints' torques.
 _GEAR_RATIO = 101
 _LARGE = Hinge((0, 0, 1), -2 * pi, 2 * pi, 150.0, MAX_VELOCITY, armature=1.5e-4 * _GEAR_RATIO**2)
 _ELBOW = Hinge((0, 0, 1), -pi, pi, 150.0, MAX_VELOCITY, armature=_LARGE.armature)

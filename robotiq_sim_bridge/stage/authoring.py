@@ -1,4 +1,4 @@
-"""Short ways to write prims. Engine schemas are applied by name, as plain USD does not have them registered."""
+"""Short ways to write prims. Engine schemas are applied by name, as plain USD does not know them."""
 
 from __future__ import annotations
 

@@ -43,7 +43,7 @@ def tune_scene(stage: Usd.Stage, scene: Scene, time_step: float) -> None:
         # Newton 1.6, in Isaac Sim, reads a spring's rest angle as radians whatever this says.
         "mjc:compiler:angle": ("uniform token", "radian"),
         "mjc:option:timestep": ("uniform double", time_step),
-        # The implicit integrators change the arm's acceleration after the contacts are solved, and grips slip.
+        # An implicit integrator changes the arm's motion after the contacts are solved, and grips slip.
         "mjc:option:integrator": ("uniform token", "euler"),
         # Friction that is the same in every direction, and far stiffer than the normal force: no creep.
         "mjc:option:cone": ("uniform token", "elliptic"),
@@ -148,7 +148,7 @@ def add_spring(joint: Usd.Prim, direction: float) -> None:
 
 
 def _contact_impedance(inverse_mass: float) -> tuple[float, ...]:
-    """MuJoCo's contacts are as soft as the bodies are light. This undoes that, so a pad is as hard on anything."""
+    """MuJoCo's contacts are as soft as the bodies are light. With this, a pad is as hard on anything."""
     both = inverse_mass + PAD_INVERSE_MASS
     touch, pressed = (min(both / (both + give), 0.9999) for give in (TOUCH_COMPLIANCE, PRESSED_COMPLIANCE))
     return (touch, pressed, PRESSED_DEPTH, 0.5, 2.0)

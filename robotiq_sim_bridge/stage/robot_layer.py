@@ -19,7 +19,7 @@ from robotiq_sim_bridge.model.robot import Hinge, Joint, Link
 from robotiq_sim_bridge.stage import authoring, paths
 
 PAD_FRICTION, LINK_FRICTION = 0.85, 0.5
-"""Robotiq's figure for the pads, and a guess for the rest. Against an object, the object's coefficient acts."""
+"""Robotiq's figure for the pads, and a guess for the rest. Against an object, the object's acts."""
 
 # USD's hinges turn about a positive axis, and the gripper's turn about -y.
 _Z_ONTO_MINUS_Y = Pose.about((1, 0, 0), math.pi / 2)

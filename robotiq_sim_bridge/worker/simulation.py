@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import math
 import shutil
 import tempfile
 from pathlib import Path
@@ -12,20 +11,19 @@ import numpy as np
 
 from robotiq_sim_bridge.control.arm import ArmController
 from robotiq_sim_bridge.control.gripper import GripperController
-from robotiq_sim_bridge.control.gripper_servo import Drive, GripperReading
+from robotiq_sim_bridge.control.gripper_servo import Drive
 from robotiq_sim_bridge.engines.choice import start_engine
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.cell import ALL_JOINTS, DRIVEN, build_cell
-from robotiq_sim_bridge.model.geometry import Array, Pose, Twist, Wrench, dot, subtract
+from robotiq_sim_bridge.model.cell import DRIVEN, build_cell
+from robotiq_sim_bridge.model.geometry import Array, Pose, Twist
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.scene import Scene, SceneObject
 from robotiq_sim_bridge.model.tuning_file import all_optional, read_tuning
+from robotiq_sim_bridge.worker.readout import Readout
 from robotiq_sim_bridge.worker.snapshot import Snapshot
 
 CONTROL_RATE = 100.0
 _AT_REST = Twist()
-_STOPS = [ALL_JOINTS.index(name) for name in gripper.STOP_JOINTS]
 
 
 class Simulation:
@@ -64,36 +62,14 @@ class Simulation:
                 self._arm_targets = self.arm.update(*arm)
             batch, self._arm_targets = self._arm_targets[:count], self._arm_targets[count:]
             self.engine.step(batch)
+            self._readout.refresh()
             self.steps += len(batch)
             count -= len(batch)
             if not len(self._arm_targets):
-                self._observe()
+                self.gripper.observe(self._readout.gripper())
 
     def snapshot(self) -> Snapshot:
-        positions = self.rig.to_ros @ self.engine.joint_positions()
-        efforts = np.zeros(len(ALL_JOINTS))
-        efforts[: DRIVEN + 1] = self.engine.drive_torques()
-        reading, pads = self._read_gripper(positions)
-        poses = self.engine.body_poses()
-        bodies = len(self.rig.bodies)
-        object_poses, object_twists = self._start_poses.copy(), np.zeros((len(self.scene), 6))
-        object_poses[self._movable] = poses[bodies:]
-        object_twists[self._movable] = self.engine.object_twists()
-        tool = Pose.from_row(poses[self._tool_body].tolist()) @ self._tool_offset
-        return Snapshot(
-            time=self.time,
-            positions=positions,
-            velocities=self.rig.to_ros @ self.engine.joint_velocities(),
-            efforts=efforts,
-            gap=reading.gap,
-            force=abs(reading.force),
-            detection=self.gripper.detection,
-            pads=pads,
-            flange=self.engine.flange_load().seen_from(tool),
-            body_poses=poses[:bodies],
-            object_poses=object_poses,
-            object_twists=object_twists,
-        )
+        return self._readout.snapshot(self.time, self.gripper.detection)
 
     def reset(self, *, time: bool = True, state: bool = True, spawned: bool = True) -> None:
         """Aborts the running goals and rewinds the clock, the poses, or which objects there are."""
@@ -128,6 +104,7 @@ class Simulation:
             self._change_scene(self.scene, self._moved | {self.scene[index]: pose})
         else:
             self.engine.set_object(self._movable.index(index), pose, twist)
+            self._readout.refresh()
 
     def object_index(self, name: str) -> int:
         for index, item in enumerate(self.scene):
@@ -142,40 +119,21 @@ class Simulation:
     def _drive_gripper(self, drive: Drive) -> None:
         self.engine.drive_gripper(drive.velocity, min(drive.max_torque, self.stage.drives.gripper_ceiling))
 
-    def _observe(self) -> None:
-        reading, _ = self._read_gripper(self.rig.to_ros @ self.engine.joint_positions())
-        self.gripper.observe(reading)
-
-    def _read_gripper(self, positions: Array) -> tuple[GripperReading, tuple[Wrench, Wrench]]:
-        left, right = self.engine.pad_states()
-        left_face, right_face = left.pose @ self._faces[0], right.pose @ self._faces[1]
-        pads = (left.contact.reaction().seen_from(left_face), right.contact.reaction().seen_from(right_face))
-        between = subtract(right_face.position, left_face.position)
-        apart = dot(between, left_face.rotate((0, 0, 1))) > 0
-        angles = positions.tolist()
-        reading = GripperReading(
-            angle=angles[DRIVEN],
-            gap=math.hypot(*between) if apart else 0.0,
-            pad_forces=(pads[0].force[2], pads[1].force[2]),
-            off_stop=max(abs(angles[_STOPS[0]]), abs(angles[_STOPS[1]])),
-        )
-        return reading, pads
-
     def _load(self, scene: Scene, moved: dict[SceneObject, Pose]) -> None:
         """A fixed object is part of the stage, so `moved` holds where any of them has been put since."""
         # Isaac Sim has to be running before pxr is imported.
         from robotiq_sim_bridge.stage.cell_stage import write_stage
 
         placed = tuple(dataclasses.replace(item, pose=moved.get(item, item.pose)) for item in scene)
-        self.stage = write_stage(self.options, placed, Path(tempfile.mkdtemp(dir=self._folder)), self._tuning)
-        self.engine.load(self.stage)
-        self.scene, self.rig = scene, self.stage.rig
+        folder = Path(tempfile.mkdtemp(dir=self._folder))
+        stage = write_stage(self.options, placed, folder, self._tuning)
+        self.engine.load(stage)
+        for earlier in set(self._folder.iterdir()) - {folder}:
+            shutil.rmtree(earlier)
+        self.stage, self.rig, self.scene = stage, stage.rig, scene
         self._moved = {item: pose for item, pose in moved.items() if item in scene}
         self._movable = [index for index, item in enumerate(scene) if not item.fixed]
-        self._start_poses = np.array([(*i.pose.position, *i.pose.orientation) for i in placed]).reshape(-1, 7)
-        self._faces = [self.rig.links[pad][1] for pad in gripper.PADS]
-        wrist, self._tool_offset = self.cell.robot.carrier("tool0")
-        self._tool_body = self.rig.bodies.index(self.rig.links[wrist][0])
+        self._readout = Readout(self.engine, self.cell, stage.rig, placed)
 
     def _change_scene(self, scene: Scene, moved: dict[SceneObject, Pose]) -> None:
         """Loads other objects, and puts the robot and the objects that stay back as they were."""
@@ -196,6 +154,7 @@ class Simulation:
         self.engine.set_joints(self.rig.start, [0.0] * len(self.rig.start))
         for slot, index in enumerate(self._movable):
             self.engine.set_object(slot, self.scene[index].pose, _AT_REST)
+        self._readout.refresh()
         self.gripper.reset()
         self.arm.reset()
         self._drive_gripper(self.gripper.drive)

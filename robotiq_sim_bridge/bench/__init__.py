@@ -1,0 +1,1 @@
+"""Measures the bridge on Newton, side by side with the bare engine."""

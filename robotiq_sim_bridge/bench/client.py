@@ -1,0 +1,118 @@
+"""An ordinary ROS client that times a running bridge."""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Callable
+from typing import Any
+
+import psutil
+from action_msgs.msg import GoalStatus
+from control_msgs.action import FollowJointTrajectory, GripperCommand
+from rclpy.action import ActionClient
+from rclpy.duration import Duration
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from sensor_msgs.msg import JointState
+from trajectory_msgs.msg import JointTrajectoryPoint
+
+from robotiq_sim_bridge.bench import workload
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.model import gripper, ur5e
+
+_SILENCE = 30.0  # s of wall time
+_MOVED = 2e-4  # rad
+
+
+class Client:
+    def __init__(self, launch_pid: int) -> None:
+        self._processes = psutil.Process(launch_pid).children(recursive=True)
+        self._node, self._executor = Node("bench"), SingleThreadedExecutor()
+        self._executor.add_node(self._node)
+        self._gripper = ActionClient(self._node, GripperCommand, "robotiq_gripper_controller/gripper_cmd")
+        self._arm = ActionClient(
+            self._node, FollowJointTrajectory, "scaled_joint_trajectory_controller/follow_joint_trajectory"
+        )
+        self._node.create_subscription(JointState, "joint_states", self._on_state, 10)
+        self.time, self._angle, self._heard = 0.0, 0.0, time.monotonic()
+        self._until(
+            lambda: bool(self.time and self._gripper.server_is_ready() and self._arm.server_is_ready())
+        )
+
+    def close(self) -> None:
+        self._executor.shutdown()
+        self._gripper.destroy()
+        self._arm.destroy()
+        self._node.destroy_node()
+
+    def memory(self) -> float:
+        """Resident megabytes of the node and the worker."""
+        return float(sum(process.memory_info().rss for process in self._processes) / 1e6)
+
+    def grip(self, angle: float = gripper.CLOSED_ANGLE) -> None:
+        self._succeed(self._send_grip(angle))
+
+    def carry(self, seconds: float) -> tuple[float, float]:
+        """Simulated seconds, and seconds of the bridge's processor time, in a second of wall time."""
+        goal = FollowJointTrajectory.Goal()
+        goal.trajectory.joint_names = list(ur5e.JOINT_NAMES)
+        goal.trajectory.points = [
+            JointTrajectoryPoint(
+                positions=point.positions,
+                velocities=point.velocities,
+                accelerations=point.accelerations,
+                time_from_start=Duration(seconds=point.time).to_msg(),
+            )
+            for point in workload.carry(seconds)
+        ]
+        sent = self._arm.send_goal_async(goal)
+        self._until(sent.done)
+        self._next_state()
+        wall, simulated, processor = self._heard, self.time, self._processor_time()
+        self._succeed(sent)
+        self._next_state()
+        wall = self._heard - wall
+        return (self.time - simulated) / wall, (self._processor_time() - processor) / wall
+
+    def latency(self, angle: float) -> float:
+        """Seconds from sending a goal to the first motion on /joint_states."""
+        settled = self.time + 0.2
+        self._until(lambda: self.time >= settled)
+        time.sleep(random.uniform(0, 0.01))  # Any phase of the control tick.
+        rest, begun = self._angle, time.monotonic()
+        sent = self._send_grip(angle)
+        self._until(lambda: abs(self._angle - rest) > _MOVED)
+        latency = self._heard - begun
+        self._succeed(sent)
+        return latency
+
+    def _send_grip(self, angle: float) -> Any:
+        goal = GripperCommand.Goal()
+        goal.command.position, goal.command.max_effort = angle, workload.FORCE
+        return self._gripper.send_goal_async(goal)
+
+    def _succeed(self, sent: Any) -> None:
+        self._until(sent.done)
+        ended = sent.result().get_result_async()
+        self._until(ended.done)
+        if ended.result().status != GoalStatus.STATUS_SUCCEEDED:
+            raise BridgeError(f"A goal of the benchmark did not succeed: {ended.result().result}")
+
+    def _processor_time(self) -> float:
+        return float(sum(sum(process.cpu_times()[:2]) for process in self._processes))
+
+    def _next_state(self) -> None:
+        before = self.time
+        self._until(lambda: self.time > before)
+
+    def _on_state(self, state: JointState) -> None:
+        self._heard = time.monotonic()
+        self.time = state.header.stamp.sec + state.header.stamp.nanosec * 1e-9
+        self._angle = state.position[state.name.index(gripper.DRIVEN_JOINT)]
+
+    def _until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            self._executor.spin_once(timeout_sec=0.1)
+            if time.monotonic() - self._heard > _SILENCE:
+                raise BridgeError(f"The bridge has published nothing for {_SILENCE:g} s.")

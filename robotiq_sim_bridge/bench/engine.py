@@ -1,0 +1,83 @@
+"""The measurements without ROS. Run in Newton's Python with `MEASURE SCENE`, it prints a line of JSON."""
+
+from __future__ import annotations
+
+import json
+import resource
+import sys
+import time
+from typing import Any
+
+import mujoco
+
+from robotiq_sim_bridge.bench import workload
+from robotiq_sim_bridge.control.arm_goal import ArmGoal
+from robotiq_sim_bridge.control.grip_goal import GripGoal
+from robotiq_sim_bridge.engines.newton import NewtonEngine
+from robotiq_sim_bridge.environments.cache import cache_dir
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.model.cell import build_cell
+from robotiq_sim_bridge.model.options import SimulationOptions
+from robotiq_sim_bridge.model.scene_file import read_scene
+from robotiq_sim_bridge.worker.simulation import Simulation
+
+_STEPS = 5000
+
+
+def steps(simulation: Simulation) -> dict[str, float]:
+    """Steps a second of the loop, reading everything at each tick, and of `mj_step` on the same motion."""
+    engine = _start_carrying(simulation)
+    begun = time.perf_counter()
+    for _ in range(_STEPS // simulation.steps_per_tick):
+        simulation.step(simulation.steps_per_tick)
+        state = simulation.snapshot()
+    loop = time.perf_counter() - begun
+    if state.object_poses[0, 2] < 0.05:
+        raise BridgeError("The block was dropped, so this was not the load that the benchmark is about.")
+
+    _start_carrying(simulation)
+    model, data, inputs = engine.model, mujoco.MjData(engine.model), []
+    mujoco.mj_copyData(data, model, engine.data)
+    for _ in range(_STEPS):
+        simulation.step(1)
+        inputs.append((engine.data.ctrl.copy(), model.jnt_actfrcrange.copy()))
+    bare = 0.0
+    for data.ctrl[:], model.jnt_actfrcrange[:] in inputs:
+        begun = time.perf_counter()
+        mujoco.mj_step(model, data)
+        bare += time.perf_counter() - begun
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    return {"loop": _STEPS / loop, "bare": _STEPS / bare, "memory": memory}
+
+
+def _start_carrying(simulation: Simulation) -> NewtonEngine:
+    simulation.reset()
+    simulation.gripper.command(GripGoal(1, 0.0, workload.FORCE, 0.15))
+    simulation.step(300)
+    simulation.arm.command(ArmGoal(2, tuple(workload.carry(_STEPS * simulation.options.time_step))))
+    assert isinstance(simulation.engine, NewtonEngine)
+    return simulation.engine
+
+
+def main(measure: str, scene: str) -> None:
+    simulation = Simulation(SimulationOptions(cache=str(cache_dir())), read_scene(scene, build_cell()))
+    result: Any
+    if measure == "steps":
+        result = steps(simulation)
+    elif measure == "start":
+        begun = time.perf_counter()
+        from robotiq_sim_bridge.engines.newton_import import compile_stage
+
+        compile_stage(simulation.stage.file)
+        result = time.perf_counter() - begun
+    else:
+        from robotiq_sim_bridge.bench.newton_graph import graph_rates
+
+        _start_carrying(simulation)
+        result = graph_rates(simulation)
+    simulation.close()
+    print(json.dumps(result))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,56 @@
+"""Newton's own fastest documented way to step: its solver as a graph, with the contact forces read."""
+
+from __future__ import annotations
+
+import time
+
+import newton
+import warp
+from newton.solvers import SolverMuJoCo
+
+from robotiq_sim_bridge.engines.newton_import import import_stage
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.model.cell import DRIVEN
+from robotiq_sim_bridge.worker.simulation import Simulation
+
+_ROUNDS, _TICKS = 5, 60
+
+
+def graph_rates(simulation: Simulation) -> list[float]:
+    """Steps a second, from the grip that `simulation` has and along its motion. Only the graph is timed."""
+    rig, time_step = simulation.rig, simulation.options.time_step
+    model = import_stage(simulation.stage.file)
+    joints = [model.joint_label.index(path) for path in rig.joints]
+    coordinates, dofs = model.joint_q_start.numpy()[joints], model.joint_qd_start.numpy()[joints]
+    targets = model.joint_target_q_start.numpy()[joints[:DRIVEN]]
+    model.joint_q.numpy()[coordinates] = simulation.engine.joint_positions()
+    model.joint_effort_limit.numpy()[dofs[DRIVEN]] = simulation.gripper.drive.max_torque
+    model.request_contact_attributes("force")
+    solver = SolverMuJoCo(model, nconmax=64, njmax=256)
+    state, following, control = model.state(), model.state(), model.control()
+    contacts = newton.Contacts(solver.get_max_contact_count(), 0, requested_attributes={"force"})
+    newton.eval_fk(model, state.joint_q, state.joint_qd, state)
+    control.joint_target_q.numpy()[targets] = simulation.engine.joint_positions()[:DRIVEN]
+    control.joint_target_qd.numpy()[dofs[DRIVEN]] = simulation.gripper.drive.velocity
+
+    with warp.ScopedCapture() as capture:
+        for _ in range(simulation.steps_per_tick):
+            solver.step(state, following, control, contacts, time_step)
+            state.assign(following)
+        solver.update_contacts(contacts, state)
+
+    rates = []
+    for _ in range(_ROUNDS):
+        spent = 0.0
+        for _ in range(_TICKS):
+            simulation.step(simulation.steps_per_tick)
+            control.joint_target_q.numpy()[targets] = simulation.engine.joint_positions()[:DRIVEN]
+            control.joint_target_qd.numpy()[dofs[:DRIVEN]] = simulation.engine.joint_velocities()[:DRIVEN]
+            begun = time.perf_counter()
+            warp.capture_launch(capture.graph)
+            contacts.force.numpy()
+            spent += time.perf_counter() - begun
+        rates.append(_TICKS * simulation.steps_per_tick / spent)
+    if state.body_q.numpy()[model.body_label.index(simulation.stage.objects[0]), 2] < 0.05:
+        raise BridgeError("Newton's own solver dropped the block, so the two did not do the same work.")
+    return rates

@@ -1,0 +1,35 @@
+"""What every measurement has the robot do: grip the block, and carry it to and fro."""
+
+from __future__ import annotations
+
+import json
+import math
+
+from robotiq_sim_bridge.model.cell import build_cell
+from robotiq_sim_bridge.model.trajectory import Waypoint
+
+FORCE = 60.0
+_LEG = 1.0  # s
+
+
+def carry(seconds: float) -> list[Waypoint]:
+    """Up, and then from side to side for at least this long."""
+    cell, still = build_cell(), (0.0,) * 6
+    places = [cell.arm_moved(z=0.1), cell.arm_moved(y=-0.2, z=0.15)]
+    return [
+        Waypoint((leg + 1) * _LEG, places[leg % 2], still, still) for leg in range(math.ceil(seconds / _LEG))
+    ]
+
+
+def scene_text(objects: int, block: str = "block") -> str:
+    """The block between the fingers, and enough others on the table to make up the number."""
+    others = [
+        {
+            "name": f"box_{n}",
+            "shape": "box",
+            "size": [0.03] * 3,
+            "position": [-0.3 - n // 10 * 0.05, n % 10 * 0.05, 0.015],
+        }
+        for n in range(objects - 1)
+    ]
+    return json.dumps({"objects": [{"name": block, "shape": "box", "size": [0.04] * 3}, *others]})

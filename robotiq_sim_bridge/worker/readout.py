@@ -1,0 +1,81 @@
+"""Turns what an engine reports, by prim and in the world's frame, into the joints and frames of ROS."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from robotiq_sim_bridge.control.grip_goal import Detection
+from robotiq_sim_bridge.control.gripper_servo import GripperReading
+from robotiq_sim_bridge.engines.protocol import Engine
+from robotiq_sim_bridge.model import gripper
+from robotiq_sim_bridge.model.cell import ALL_JOINTS, DRIVEN, Cell
+from robotiq_sim_bridge.model.geometry import Pose, dot, subtract
+from robotiq_sim_bridge.model.rig import Rig
+from robotiq_sim_bridge.model.scene import Scene
+from robotiq_sim_bridge.worker.snapshot import Snapshot
+
+_STOPS = [ALL_JOINTS.index(name) for name in gripper.STOP_JOINTS]
+
+
+class Readout:
+    """For one loaded stage. Call `refresh` whenever the engine's state has changed."""
+
+    def __init__(self, engine: Engine, cell: Cell, rig: Rig, scene: Scene) -> None:
+        self._engine, self._rig = engine, rig
+        self._movable = np.flatnonzero([not item.fixed for item in scene])
+        self._placed = np.array([(*item.pose.position, *item.pose.orientation) for item in scene]).reshape(
+            -1, 7
+        )
+        self._faces = [rig.links[pad][1] for pad in gripper.PADS]
+        wrist, self._tool_offset = cell.robot.carrier("tool0")
+        self._tool_body = rig.bodies.index(rig.links[wrist][0])
+        self._reading: GripperReading | None = None
+
+    def refresh(self) -> None:
+        self._reading = None
+
+    def gripper(self) -> GripperReading:
+        if self._reading is None:
+            self._positions = self._rig.to_ros @ self._engine.joint_positions()
+            angles = self._positions.tolist()
+            left, right = self._engine.pad_states()
+            left_face, right_face = left.pose @ self._faces[0], right.pose @ self._faces[1]
+            self._pads = (
+                left.contact.reaction().seen_from(left_face),
+                right.contact.reaction().seen_from(right_face),
+            )
+            between = subtract(right_face.position, left_face.position)
+            apart = dot(between, left_face.rotate((0, 0, 1))) > 0
+            self._reading = GripperReading(
+                angle=angles[DRIVEN],
+                gap=math.hypot(*between) if apart else 0.0,
+                pad_forces=(self._pads[0].force[2], self._pads[1].force[2]),
+                off_stop=max(abs(angles[_STOPS[0]]), abs(angles[_STOPS[1]])),
+            )
+        return self._reading
+
+    def snapshot(self, time: float, detection: Detection) -> Snapshot:
+        engine, reading = self._engine, self.gripper()
+        efforts = np.zeros(len(ALL_JOINTS))
+        efforts[: DRIVEN + 1] = engine.drive_torques()
+        poses, bodies = engine.body_poses(), len(self._rig.bodies)
+        object_poses, object_twists = self._placed.copy(), np.zeros((len(self._placed), 6))
+        object_poses[self._movable] = poses[bodies:]
+        object_twists[self._movable] = engine.object_twists()
+        tool = Pose.from_row(poses[self._tool_body].tolist()) @ self._tool_offset
+        return Snapshot(
+            time=time,
+            positions=self._positions,
+            velocities=self._rig.to_ros @ engine.joint_velocities(),
+            efforts=efforts,
+            gap=reading.gap,
+            force=abs(reading.force),
+            detection=detection,
+            pads=self._pads,
+            flange=engine.flange_load().seen_from(tool),
+            body_poses=poses[:bodies],
+            object_poses=object_poses,
+            object_twists=object_twists,
+        )

@@ -1,0 +1,87 @@
+"""`check` passes a good gripper, and names what is wrong with a spoilt one."""
+
+import json
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from robotiq_sim_bridge.model.options import BACKENDS
+
+SOFT = {"newton": "{time_constant: 0.05}", "physx": "{stiffness: 20000, damping: 200}"}
+
+
+def check(*arguments):
+    command = [
+        sys.executable,
+        "-m",
+        "robotiq_sim_bridge",
+        "check",
+        "--runtime=standalone",
+        *map(str, arguments),
+    ]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def missed(tmp_path, backend, group, rule):
+    tuning = tmp_path / "tuning.yaml"
+    tuning.write_text(f"rules:\n  - {rule}\n")
+    done = check("--backend", backend, "--only", group, "--tuning", tuning, "--json")
+    assert done.returncode == 1, done.stderr
+    return {row["name"] for row in json.loads(done.stdout)["rows"] if not row["passed"]}
+
+
+def test_it_prints_a_table_and_writes_a_page_that_needs_nothing_else(tmp_path):
+    tuning = tmp_path / "<b>&tuning.yaml"
+    tuning.write_text("rules: []\n")
+    done = check("--only", "position,impact", "--report", tmp_path / "report.html", "--tuning", tuning)
+    assert done.returncode == 0, done.stderr
+    assert [line.split()[0] for line in done.stdout.splitlines() if " pass " in line] == [
+        "position",
+        "impact",
+    ]
+    page = (tmp_path / "report.html").read_text()
+    plots = [
+        ElementTree.fromstring(f"<svg{part.split('</svg>')[0]}</svg>") for part in page.split("<svg")[1:]
+    ]
+    links = [value for plot in plots for node in plot.iter() for key, value in node.items() if "href" in key]
+    assert len(plots) == 2
+    assert all(link.startswith("#") for link in links)
+    assert "&lt;b&gt;&amp;tuning.yaml" in page
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_slippery_pads_miss_the_slip_row(tmp_path, backend):
+    assert "slip threshold" in missed(
+        tmp_path, backend, "slip", "{match: .*_pad, material: {friction: 0.05}}"
+    )
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_weak_drive_misses_the_force_row(tmp_path, backend):
+    rows = missed(
+        tmp_path, backend, "pinch", "{match: robotiq_85_left_knuckle_joint, drive: {max_torque: 10}}"
+    )
+    assert "force" in rows
+    assert "penetration" not in rows
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_soft_contacts_miss_the_penetration_row(tmp_path, backend):
+    rule = f"{{match: .*_pad, {backend}: {{collision: {SOFT[backend]}}}}}"
+    assert "penetration" in missed(tmp_path, backend, "pinch", rule)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--only", "slipp"], "Did you mean 'slip'?"),
+        (["--report", "/no/such/folder/report.html"], "Can't write to /no/such/folder/report.html"),
+    ],
+)
+def test_a_bad_argument_is_refused_before_anything_is_measured(arguments, message):
+    done = check(*arguments)
+    assert done.returncode == 1
+    assert message in done.stderr
+    assert "[1/" not in done.stderr
