@@ -61,18 +61,20 @@ def reference_asset(stage: Usd.Stage, fitting: Fitting) -> None:
 def clear_physics(stage: Usd.Stage, fitting: Fitting) -> None:
     """Takes away the articulation root, and every drive, coupling and setting made for one engine.
 
-    What is no part of the gripper is turned off: a joint to the world, an actuator, a scene, a test object.
+    What is no part of the gripper is turned off: a joint to the world, an actuator, a floor, a test object.
     """
     tree = fitting.tree
     wanted = {*fitting.parts.poses, *(edge.path for edge in (*tree.welds, *tree.hinges, *tree.loops))}
     kept = {mounted(prefix) for path in wanted for prefix in Sdf.Path(path).GetPrefixes()}
     shapeless = {mounted(each.path) for each in fitting.mechanism.colliders if not len(each.points)}
+    in_bodies = tuple(f"{mounted(body)}/" for body in fitting.parts.poses)
     unwanted, tuned = [], []
     prims = iter(Usd.PrimRange(stage.GetPrimAtPath(GRIPPER), Usd.TraverseInstanceProxies()))
     for prim in prims:
         path, kind = str(prim.GetPath()), prim.GetTypeName()
         simulated = kind.startswith(("Physics", *_ENGINE_SCHEMAS)) or prim.HasAPI(UsdPhysics.RigidBodyAPI)
-        if path in shapeless or (simulated and path not in kept):
+        fixed = prim.HasAPI(UsdPhysics.CollisionAPI) and not path.startswith(in_bodies)
+        if path in shapeless or ((simulated or fixed) and path not in kept):
             unwanted.append(path)
             prims.PruneChildren()
         elif kind == "Material":

@@ -40,9 +40,8 @@ def open_asset(file: Path) -> Usd.Stage:
             stage = Usd.Stage.Open(str(file))
     except Tf.ErrorException as error:
         missing_files(file)
-        reason = " ".join(error.args[0].commentary.split())[:300]
         raise BridgeError(
-            f"USD can't open this ({reason}). Name a complete .usd, .usda, .usdc or .usdz file."
+            f"USD can't open this ({_reason(error)}). Name a complete .usd, .usda, .usdc or .usdz file."
         ) from None
     stage.SetEditTarget(stage.GetSessionLayer())
     return stage
@@ -80,6 +79,13 @@ def missing_files(file: Path) -> list[str]:
 
 def some_of(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
+
+
+def _reason(error: Tf.ErrorException) -> str:
+    try:
+        return " ".join(error.args[0].commentary.split())[:300]
+    except UnicodeDecodeError:  # USD quotes the line that it stumbled on.
+        return "its text is not UTF-8"
 
 
 def _is_pointer(file: Path) -> bool:

@@ -1,0 +1,81 @@
+"""The mounted assets on the real engines, at the bounds that the built-in gripper is held to."""
+
+import pytest
+from sample_assets import nvidia, robotiq, robotiq_physx, write_sample
+
+from conftest import EVERY_ROBOT, open_trial  # isort: skip
+
+from robotiq_sim_bridge.control.grip_goal import GripOutcome
+from robotiq_sim_bridge.experiments import carrying, free_air
+from robotiq_sim_bridge.experiments.encompass import wrap
+from robotiq_sim_bridge.experiments.pinch import pinch
+from robotiq_sim_bridge.model import gripper
+from robotiq_sim_bridge.model.cell import DRIVEN
+
+ASSETS = {"nvidia": nvidia, "robotiq": robotiq}
+
+
+@pytest.fixture(
+    scope="module", params=[(asset, *robot) for asset in ASSETS for robot in EVERY_ROBOT], ids="-".join
+)
+def mounted(request):
+    asset, backend, linkage = request.param
+    trial = open_trial(gripper_usd=str(ASSETS[asset]()), backend=backend, linkage=linkage)
+    yield trial
+    trial.simulation.close()
+
+
+def check_pinch(trial, width, force):
+    grip = pinch(trial, trial.floating_block(width), width, force, 0.07)
+    assert grip.outcome is GripOutcome.STALLED and grip.delay < 0.3
+    assert (*grip.mean_forces, *grip.pad_forces) == pytest.approx([force] * 4, abs=max(0.05 * force, 1.5))
+    assert grip.ripple < 0.02 * force
+    assert grip.gap == pytest.approx(width, abs=0.0015)
+
+
+def test_position_and_ros_joints(mounted):
+    errors = free_air.position_errors(mounted, [0.06, 0.0, 0.005, mounted.open_gap, 0.02], 20, 0.15)
+    assert max(errors) < gripper.POSITION_RESOLUTION
+    angle = mounted.simulation.rig.linkage.angle(0.02)
+    expected = [angle * ratio for ratio in (1, -1, 1, -1, -1, 1, 0, 0)]
+    assert mounted.simulation.snapshot().positions[DRIVEN:] == pytest.approx(expected, abs=0.005)
+
+
+def test_speed(mounted):
+    assert free_air.speeds(mounted, 20, 0.15) == pytest.approx([0.15] * 10, rel=0.05)
+
+
+def test_the_flange_carries_the_assets_weight(mounted):
+    mounted.start()
+    assert mounted.wait(0.3).flange.force == pytest.approx((0, 0, 1.02 * 9.81), abs=0.4)
+
+
+def test_force_and_gap(mounted):
+    check_pinch(mounted, 0.03, gripper.MIN_FORCE)
+    check_pinch(mounted, 0.03, gripper.MAX_FORCE)
+
+
+def test_it_holds_and_drops_by_coulombs_law(mounted):
+    needed = carrying.coulomb_force(2.0, 0.2)
+    assert carrying.height_lifted(mounted, 2.0, 0.2, 1.25 * needed) == pytest.approx(carrying.LIFT, abs=0.001)
+    assert carrying.height_lifted(mounted, 2.0, 0.2, 0.75 * needed) < 0.001
+
+
+def test_nvidias_loop_encompasses_and_springs_back(new_trial):
+    """As it comes, its right finger has its stop on the wrong side."""
+    grip = wrap(new_trial(gripper_usd=str(nvidia())), 100)
+    assert grip.outcome is GripOutcome.STALLED and grip.curl > 0.35
+    assert grip.slip < 0.001 and grip.tilt_after < 0.017
+
+
+@pytest.mark.parametrize(("file", "backend"), [("compliant", "newton"), ("parallel_grip", "physx")])
+def test_robotiqs_earlier_physx_files(new_trial, tmp_path, file, backend):
+    check_pinch(new_trial(gripper_usd=str(robotiq_physx(tmp_path, file)), backend=backend), 0.03, 60)
+
+
+@pytest.mark.parametrize(("backend", "cut"), [("newton", "C"), ("physx", "D")])
+def test_a_tactile_variant_with_its_fingers_cut_elsewhere(new_trial, tmp_path, backend, cut):
+    file = write_sample(tmp_path / "sample.usda", cut=cut, backwards=True)
+    trial = new_trial(gripper_usd=str(file), backend=backend, linkage="parallel", fingertip="tactile")
+    assert trial.simulation.snapshot().gap == pytest.approx(0.079, abs=1e-4)
+    check_pinch(trial, 0.03, 60)
