@@ -24,6 +24,7 @@ from robotiq_sim_bridge.model.trajectory import Waypoint
 from robotiq_sim_bridge.model.ur5e import HINGES, JOINT_NAMES
 
 _INTEGRAL_RATE = 8.0  # 1/s
+_DEADBAND = 2e-5  # rad. Chasing less than this puts spikes into the wrist wrench on PhysX.
 _OFF_COURSE = 0.005  # rad
 _SETTLED = 0.001  # rad
 _SETTLING_TIME = 0.25  # s
@@ -52,6 +53,7 @@ class ArmController:
         """Holds the starting pose."""
         self.abort("the simulation was reset")
         home = np.array(self._cell.home + STILL)
+        self._previous = home[:JOINTS]
         self._carry_own_weight(home)
         self._plan(braking(home))
         self._replan = False
@@ -90,10 +92,12 @@ class ArmController:
                 self._plan(braking(self._present_state()))
                 self._replan = False
         states = self._motion.states
-        offsets = self._position_offsets
-        offsets += (states[0, :JOINTS] - positions) * (_INTEGRAL_RATE * self._tick)
+        errors, offsets = states[0, :JOINTS] - positions, self._position_offsets
+        errors[np.abs(errors) < _DEADBAND] = 0.0
+        offsets += errors * (_INTEGRAL_RATE * self._tick)
         np.maximum(np.minimum(offsets, self._max_offset, out=offsets), self._min_offset, out=offsets)
         self._motion.advance()
+        self._previous = positions.copy()
         return states + self._offsets
 
     def _start(self, goal: ArmGoal) -> None:
@@ -148,7 +152,9 @@ class ArmController:
         if np.abs(commanded - self._actual)[:JOINTS].max() < _OFF_COURSE:
             return commanded
         self._carry_own_weight(self._actual)  # What the integrator holds now is the push on the obstacle.
-        return self._actual
+        positions = self._actual[:JOINTS]
+        # PhysX reports a velocity for a joint that is blocked.
+        return np.concatenate((positions, (positions - self._previous) / self._tick))
 
     def _carry_own_weight(self, state: Array) -> None:
         torques = holding_torques(self._cell.robot, dict(zip(JOINT_NAMES, state.tolist(), strict=False)))

@@ -104,11 +104,9 @@ def test_the_flange_wrench_shows_the_weight(trial):
     empty = flange_forces(0).mean(axis=0)
     for mass in (0.1, 5):
         errors = (flange_forces(mass) - empty) / (mass * GRAVITY) - (0, 0, 1)
-        mean, worst = np.linalg.norm(errors.mean(axis=0)), np.linalg.norm(errors, axis=1).max()
-        print(f"{mass} kg: weight within {mean:.2%}, and each sample within {worst:.2%}")
-        # PhysX's closed loop jitters, as docs/arm.md says.
-        jitters = trial.simulation.options.backend == "physx" and trial.simulation.options.compliant
-        assert (mean if jitters else worst) < 0.03
+        worst = np.linalg.norm(errors, axis=1).max()
+        print(f"{mass} kg: each sample shows the weight within {worst:.2%}")
+        assert worst < 0.03
 
 
 @pytest.mark.parametrize("interruption", ["cancel", "line", "move"])
