@@ -6,137 +6,116 @@ from collections.abc import Sequence
 
 import numpy as np
 from ovphysx.types import TensorType
-from pxr import Usd, UsdPhysics
+from pxr import Usd
 
-from robotiq_sim_bridge.engines.physx_contacts import PadContacts, touchable
-from robotiq_sim_bridge.engines.physx_world import PhysxWorld, Tensor
+from robotiq_sim_bridge.engines.physx_contacts import PadContacts
+from robotiq_sim_bridge.engines.physx_readback import read_back
+from robotiq_sim_bridge.engines.physx_robot import Articulation
+from robotiq_sim_bridge.engines.physx_stage import mount_frame, touchable
+from robotiq_sim_bridge.engines.physx_world import PhysxWorld
 from robotiq_sim_bridge.engines.protocol import PadState
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model.cell import DRIVEN
 from robotiq_sim_bridge.model.geometry import Array, Pose, Twist, Wrench
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.rig import CellStage
+from robotiq_sim_bridge.model.tuning_attributes import Readback
+
+_LARGEST = float(np.finfo(np.float32).max) ** 0.5  # PhysX squares velocities, in single precision.
 
 
 class PhysxEngine:
+    """PhysX knows loads only from a step. They are kept until the next one, so they outlast a `load`."""
+
     def __init__(self, options: SimulationOptions) -> None:
         self._time_step = options.time_step
         self.world = PhysxWorld()
+        self._stepped = False
+        self._pad_loads: list[Wrench] | None
+        self._flange_load: Wrench | None
+        self._torques: Array | None
+        self._clear_loads()
 
     def load(self, stage: CellStage) -> None:
-        self._stage, self._touchable = stage, touchable(stage.file)
+        if self._stepped:
+            self.pad_states(), self.flange_load(), self.drive_torques()
         usd = Usd.Stage.Open(str(stage.file))
-        for prim in usd.Traverse():
-            joint = UsdPhysics.Joint(prim)
-            if joint and [str(t) for t in joint.GetBody1Rel().GetTargets()] == [stage.rig.mounted]:
-                q = joint.GetLocalRot1Attr().Get()
-                self._mount = Pose(tuple(joint.GetLocalPos1Attr().Get()), (*q.imaginary, q.real))
+        self._mount, self._touchable = mount_frame(usd, stage.rig.mounted), touchable(usd)
+        self._stage = stage
         self.world.open(stage.file)
-        self._stepped = True
-        self.reset()
+        self._restart()
 
     def reset(self) -> None:
-        if not self._stepped:
-            return
-        world, rig, objects = self.world, self._stage.rig, self._stage.objects
-        world.restart()
-
-        def robot(kind: TensorType) -> Tensor:
-            return world.tensor(kind, [rig.articulation])
-
-        self._angles = robot(TensorType.ARTICULATION_DOF_POSITION)
-        self._speeds = robot(TensorType.ARTICULATION_DOF_VELOCITY)
-        self._angle_targets = robot(TensorType.ARTICULATION_DOF_POSITION_TARGET)
-        self._speed_targets = robot(TensorType.ARTICULATION_DOF_VELOCITY_TARGET)
-        self._max_torques = robot(TensorType.ARTICULATION_DOF_MAX_FORCE)
-        self._link_poses = robot(TensorType.ARTICULATION_LINK_POSE)
-        self._link_loads = robot(TensorType.ARTICULATION_LINK_INCOMING_JOINT_FORCE)
-        self._projected = robot(TensorType.ARTICULATION_DOF_PROJECTED_JOINT_FORCE)
-        names = self._angles.binding
-        self._dofs = np.array([names.dof_names.index(p.rpartition("/")[2]) for p in rig.joints])
-        self._arm = self._dofs[:DRIVEN]
-        self._links = [names.body_names.index(p.rpartition("/")[2]) for p in rig.bodies]
-        self._pads = [self._links[rig.bodies.index(p)] for p in rig.pads]
-        self._mounted = self._links[rig.bodies.index(rig.mounted)]
-        self._stiffness = robot(TensorType.ARTICULATION_DOF_STIFFNESS).read()
-        self._damping = robot(TensorType.ARTICULATION_DOF_DAMPING).read()
-        for tensor in (self._angle_targets, self._speed_targets, self._max_torques):
-            tensor.read()
-        if objects:
-            self._object_poses = world.tensor(TensorType.RIGID_BODY_POSE, objects)
-            self._object_twists = world.tensor(TensorType.RIGID_BODY_VELOCITY, objects)
-        self._contacts = PadContacts(world, rig.pads, self._touchable)
-        self._positions = self._read_angles()
-        self._velocities = np.zeros_like(self._positions)
-        self._stepped = False
+        if self._stepped:
+            self._restart()
+        self._clear_loads()
 
     def drive_gripper(self, velocity: float, max_torque: float) -> None:
-        self._speed_targets.values[self._dofs[DRIVEN]] = velocity
-        self._max_torques.values[self._dofs[DRIVEN]] = max_torque
-        self._max_torques.write()
+        self._robot.drive_gripper(velocity, max_torque)
 
     def step(self, arm_targets: Array) -> None:
-        self._stepped = True
-        for index, targets in enumerate(arm_targets, 1):
-            if index == len(arm_targets) > 1:
-                self._positions = self._read_angles()
-            self._angle_targets.values[self._arm] = targets[:DRIVEN]
-            self._speed_targets.values[self._arm] = targets[DRIVEN:]
-            self._angle_targets.write()
-            self._speed_targets.write()
-            self.world.physx.step_sync(self._time_step)
-        before, self._positions = self._positions, self._read_angles()
-        self._velocities = (self._positions - before) / self._time_step
-        if not np.isfinite(self._velocities).all():
-            raise BridgeError("The simulation turned non-finite.")
+        robot, take_step = self._robot, self.world.physx.step_sync
+        self._stepped, self._pad_loads, self._flange_load, self._torques = True, None, None, None
+        for targets in arm_targets[:-1]:
+            robot.drive_arm(targets)
+            take_step(self._time_step)
+        angles_before, self._speeds_before = robot.angles(), robot.solver_speeds()
+        robot.drive_arm(arm_targets[-1])
+        take_step(self._time_step)
+        self._angles = robot.angles()
+        # The solver gives a stalled joint a velocity, so this goes by how far each has really turned.
+        self._velocities = (self._angles - angles_before) / self._time_step
+        if not (np.isfinite(self._velocities).all() and np.isfinite(self.object_twists()).all()):
+            raise BridgeError(
+                "The simulation turned non-finite. Look for an extreme mass, speed or tuning value, "
+                "or raise physics_rate."
+            )
 
     def joint_positions(self) -> Array:
-        return self._positions.copy()
+        return self._angles.copy()
 
     def joint_velocities(self) -> Array:
         return self._velocities.copy()
 
     def drive_torques(self) -> Array:
-        dofs = self._dofs[: DRIVEN + 1]
-        lag = self._angle_targets.values[dofs] - self._positions[: DRIVEN + 1]
-        slip = self._speed_targets.values[dofs] - self._velocities[: DRIVEN + 1]
-        limit = self._max_torques.values[dofs]
-        return np.clip(self._stiffness[dofs] * lag + self._damping[dofs] * slip, -limit, limit)
+        if self._torques is None:
+            accelerations = (self._robot.solver_speeds() - self._speeds_before)[:DRIVEN] / self._time_step
+            self._torques = np.append(self._robot.arm_torques(accelerations), self._robot.gripper_torque())
+        return self._torques.copy()
 
     def pad_states(self) -> tuple[PadState, PadState]:
-        poses = self._link_poses.read()
-        left, right = (
-            PadState(Pose.from_row(poses[pad].tolist()), wrench)
-            for pad, wrench in zip(self._pads, self._contacts.wrenches(), strict=True)
-        )
-        return left, right
+        if self._pad_loads is None:
+            self._pad_loads = self._contacts.wrenches()
+        left, right = map(Pose.from_row, self._pad_poses.read().tolist())
+        return PadState(left, self._pad_loads[0]), PadState(right, self._pad_loads[1])
 
     def flange_load(self) -> Wrench:
-        frame = Pose.from_row(self._link_poses.read()[self._mounted].tolist()) @ self._mount
-        fx, fy, fz, tx, ty, tz = self._link_loads.read()[self._mounted].tolist()
-        return Wrench((fx, fy, fz), (tx, ty, tz)).seen_from(frame.inverse()).reaction()
+        if self._flange_load is None:
+            joint = Pose.from_row(self._mounted_pose.read()[0].tolist()) @ self._mount
+            self._flange_load = self._robot.mount_load().seen_from(joint.inverse()).reaction()
+        return self._flange_load
 
     def body_poses(self) -> Array:
-        poses = self._link_poses.read()[self._links]
-        if self._stage.objects:
-            poses = np.vstack((poses, self._object_poses.read()))
-        return poses.astype(float)
+        return self._body_poses.read().astype(float)
 
     def object_twists(self) -> Array:
         return self._object_twists.read().astype(float) if self._stage.objects else np.zeros((0, 6))
 
     def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None:
-        self._angles.values[self._dofs], self._speeds.values[self._dofs] = positions, velocities
-        self._angles.write()
-        self._speeds.write()
-        self.world.physx.update_articulations_kinematic()
-        self._positions, self._velocities = self._read_angles(), np.array(velocities, float)
+        self._robot.set_state(positions, velocities)
+        self._angles, self._velocities = self._robot.angles(), np.array(velocities, float)
 
     def set_object(self, index: int, pose: Pose, twist: Twist) -> None:
-        self._object_poses.read()[index] = (*pose.position, *pose.orientation)
-        self._object_twists.read()[index] = (*twist.linear, *twist.angular)
-        self._object_poses.write()
-        self._object_twists.write()
+        place, motion = (*pose.position, *pose.orientation), (*twist.linear, *twist.angular)
+        if not all(abs(value) < _LARGEST for value in place + motion):
+            raise BridgeError(
+                "That pose or speed is non-finite in PhysX's single precision. Use a smaller one."
+            )
+        self._object_poses.write_row(index, place)
+        self._object_twists.write_row(index, motion)
+
+    def read_back(self) -> Readback:
+        return read_back(self.world, self._stage.file)
 
     def idle(self) -> None:
         """There is no window."""
@@ -144,5 +123,21 @@ class PhysxEngine:
     def close(self) -> None:
         self.world.close()
 
-    def _read_angles(self) -> Array:
-        return self._angles.read()[self._dofs].astype(float)
+    def _restart(self) -> None:
+        world, rig, objects = self.world, self._stage.rig, self._stage.objects
+        world.restart()
+        self._robot = Articulation(world, rig)
+        self._contacts = PadContacts(world, rig.pads, self._touchable)
+        self._pad_poses = world.tensor(TensorType.RIGID_BODY_POSE, rig.pads)
+        self._mounted_pose = world.tensor(TensorType.RIGID_BODY_POSE, [rig.mounted])
+        self._body_poses = world.tensor(TensorType.RIGID_BODY_POSE, rig.bodies + objects)
+        if objects:
+            self._object_poses = world.tensor(TensorType.RIGID_BODY_POSE, objects)
+            self._object_twists = world.tensor(TensorType.RIGID_BODY_VELOCITY, objects)
+            # PhysX starts with a tiny step, which kicks an object that lies where the robot first stood.
+            self._object_twists.write()
+        self._stepped = False
+
+    def _clear_loads(self) -> None:
+        self._pad_loads, self._flange_load = [Wrench(), Wrench()], Wrench()
+        self._torques = np.zeros(DRIVEN + 1)

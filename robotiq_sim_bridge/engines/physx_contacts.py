@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
-from pxr import Usd, UsdPhysics
 
 from robotiq_sim_bridge.engines.physx_world import PhysxWorld
 from robotiq_sim_bridge.errors import BridgeError
@@ -15,23 +13,9 @@ from robotiq_sim_bridge.model.geometry import Wrench
 _CAPACITY = 4096  # A pair of colliders has six points at most.
 
 
-def touchable(file: Path) -> list[str]:
-    """Every body, and every collider that belongs to none. PhysX reports friction only against named ones."""
-    stage = Usd.Stage.Open(str(file))
-    prims = iter(Usd.PrimRange(stage.GetPseudoRoot(), Usd.TraverseInstanceProxies()))
-    bodies, colliders = [], []
-    for prim in prims:
-        if prim.HasAPI(UsdPhysics.RigidBodyAPI):
-            bodies.append(prim.GetPath())
-        elif prim.HasAPI(UsdPhysics.CollisionAPI):
-            colliders.append(prim.GetPath())
-    owners = set(bodies)
-    fixed = [path for path in colliders if owners.isdisjoint(path.GetPrefixes())]
-    return [str(path) for path in bodies + fixed]
-
-
 class PadContacts:
     def __init__(self, world: PhysxWorld, pads: Sequence[str], others: Sequence[str]) -> None:
+        """`others` is all that a pad could touch: PhysX tells where friction acts only against named prims."""
         self._binding = world.contacts(pads, others, _CAPACITY)
         self._magnitudes, self._separations = np.zeros((2, _CAPACITY, 1), np.float32)
         self._points, self._vectors = np.zeros((2, _CAPACITY, 3), np.float32)
@@ -53,6 +37,7 @@ class PadContacts:
         return [Wrench((fx, fy, fz), (tx, ty, tz)) for fx, fy, fz, tx, ty, tz in sums]
 
     def _add(self, sums: list[list[float]], count: int) -> None:
+        """The entries lie pad after pad. There are so few that plain floats are faster than numpy."""
         if count > _CAPACITY:
             raise BridgeError(f"The pads touch at over {_CAPACITY} points. Use fewer or simpler objects.")
         points, forces, start = self._points[:count].tolist(), self._vectors[:count].tolist(), 0

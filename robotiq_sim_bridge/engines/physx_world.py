@@ -23,10 +23,14 @@ from ovphysx.types import GlobalConfigKey, LogLevel, TensorType
 from robotiq_sim_bridge.errors import BridgeError
 
 _ORDINAL = 1  # An ovstage numbers its edits, and ours has only the first.
+_ONE_THREAD = {"/physics/physxDispatcher": True, "/plugins/carb.tasking.plugin/threadCount": 1}
 
 
 class Tensor:
-    """PhysX caches its view of an array, so `values` is only ever filled in place."""
+    """`values` has a row for each body, or for each joint or link of the one articulation.
+
+    PhysX keeps its view of the array, so it is only ever filled in place.
+    """
 
     def __init__(self, binding: TensorBinding) -> None:
         self.binding = binding
@@ -41,11 +45,18 @@ class Tensor:
     def write(self) -> None:
         self.binding.write(self._buffer)
 
+    def write_row(self, index: int, row: Sequence[float]) -> None:
+        """Leaves the other bodies untouched."""
+        self.values[index] = row
+        self.binding.write(self._buffer, indices=np.array([index], np.int32))
+
 
 class PhysxWorld:
     def __init__(self) -> None:
         _configure_process()
-        self.physx = ovphysx.PhysX()
+        # Left alone, its idle thread pools are sized to the machine, and wake up for every step.
+        with _deprecation_allowed():
+            self.physx = ovphysx.PhysX(config=ovphysx.PhysXConfig(carbonite_overrides=_ONE_THREAD))
         self._opened, self._attached = ExitStack(), ExitStack()
 
     def open(self, file: Path) -> None:
@@ -67,7 +78,7 @@ class PhysxWorld:
         self.physx.warmup()
 
     def tensor(self, kind: TensorType, paths: Sequence[str]) -> Tensor:
-        with _bindings_allowed():
+        with _deprecation_allowed():
             binding = self.physx.create_tensor_binding(prim_paths=list(paths), tensor_type=kind)
         self._attached.callback(binding.destroy)
         if binding.count != len(paths):
@@ -75,7 +86,7 @@ class PhysxWorld:
         return Tensor(binding)
 
     def contacts(self, sensors: Sequence[str], others: Sequence[str], capacity: int) -> ContactBinding:
-        with _bindings_allowed():
+        with _deprecation_allowed():
             binding = self.physx.create_contact_binding(
                 list(sensors), list(others) * len(sensors), len(others), capacity
             )
@@ -101,7 +112,7 @@ def _configure_process() -> None:
 
 
 @contextmanager
-def _bindings_allowed() -> Iterator[None]:
+def _deprecation_allowed() -> Iterator[None]:
     """ovphysx deprecates its bindings for sessions, which have to be opened anew for every step."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)

@@ -1,61 +1,66 @@
-"""What PhysX needs on top of the plain stage. docs/physx.md sets each value against the guides'."""
+"""What PhysX needs on top of the plain stage. docs/physx.md sets each value against Robotiq's and NVIDIA's."""
 
 from __future__ import annotations
 
 import math
 
-from pxr import Usd, UsdPhysics, UsdShade
+from pxr import Usd
 
 from robotiq_sim_bridge.model import gripper, ur5e
 from robotiq_sim_bridge.model.cell import Cell
 from robotiq_sim_bridge.model.drives import Gains
-from robotiq_sim_bridge.model.scene import TABLE_FRICTION, Scene
+from robotiq_sim_bridge.model.scene import Scene, SceneObject
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.authoring import Attributes
+from robotiq_sim_bridge.stage.physx_contact_layer import (
+    defer_friction,
+    defer_to_table,
+    tune_colliders,
+    tune_pad,
+)
 from robotiq_sim_bridge.stage.robot_layer import coupled_joints, define_drive
 from robotiq_sim_bridge.stage.scene_layer import object_paths
 
-POSITION_ITERATIONS, VELOCITY_ITERATIONS = 32, 0
-CONTACT_OFFSET, REST_OFFSET = 0.002, 0.0
-OBJECT_DAMPING = 0.1
-LINK_ARMATURE = 1e-4
-STOP_DAMPING = 0.02
-CONTACT_STIFFNESS, CONTACT_DAMPING = 0.0, 0.0
-SOLVER = "TGS"
-STABILIZATION = False
-CONTACT_LAST = False
-CCD = True
-MIMIC = (0.0, 0.0)
+# The TGS solver takes a substep for each position iteration. Bodies that touch share the highest count.
+SUBSTEP_RATE = 16000.0  # Hz
+LIGHT_MASS = 0.04  # kg. A lighter object passes less force from pad to pad in a substep, and needs more.
+_MIN_ITERATIONS, _MAX_ITERATIONS = 16, 255
+VELOCITY_ITERATIONS = 0  # With one, a 5 g block that is held still reports a spin of 10 rad/s.
+
+# Contacts exist from 4 mm apart. Friction anchored that early drags the object along the pads' arc.
+FRICTION_REACH = 5e-4  # m
+OBJECT_DAMPING = 0.1  # 1/s
+LINK_ARMATURE = 1e-4  # kg·m² on a joint with no motor, whose link may have as little as 1e-6
+STOP_DAMPING = 0.02  # N·m·s/rad. It keeps the fingertips from flicking when the fingers start and stop.
 EXTRA: dict = {}
-BODY: dict = {}
 
 
 def tune_scene(stage: Usd.Stage, scene: Scene, time_step: float) -> None:
     solver: Attributes = {
         "physxScene:timeStepsPerSecond": ("uint", round(1 / time_step)),
-        "physxScene:solverType": ("uniform token", SOLVER),
+        # With PGS, the pads pass through a light object.
+        "physxScene:solverType": ("uniform token", "TGS"),
+        # One robot is too little work for a GPU.
         "physxScene:enableGPUDynamics": ("bool", False),
         "physxScene:broadphaseType": ("uniform token", "MBP"),
-        "physxScene:enableStabilization": ("bool", STABILIZATION),
-        "physxScene:solveArticulationContactLast": ("bool", CONTACT_LAST),
+        # A stalled gripper would fall asleep, and report no contacts.
         "physxScene:disableSleeping": ("uniform bool", True),
+        "physxScene:frictionOffsetThreshold": ("float", FRICTION_REACH),
+        "physxScene:frictionCorrelationDistance": ("float", FRICTION_REACH),
         **EXTRA,
     }
     authoring.apply(stage.GetPrimAtPath(paths.PHYSICS_SCENE), ["PhysxSceneAPI"], solver)
     tune_colliders(stage.GetPrimAtPath(paths.TABLE))
     for item, path in zip(scene, object_paths(scene), strict=True):
-        prim = stage.GetPrimAtPath(path)
-        tune_colliders(prim)
-        combine_friction(
-            stage.GetPrimAtPath(f"{path}/material"), "min" if item.friction > TABLE_FRICTION else "max"
-        )
+        tune_colliders(stage.GetPrimAtPath(path))
+        defer_to_table(stage.GetPrimAtPath(f"{path}/material"), item.friction)
         if not item.fixed:
-            tune_object(prim, item.gravity)
+            tune_object(stage.GetPrimAtPath(path), item, time_step)
 
 
 def tune_arm(stage: Usd.Stage, time_step: float) -> None:
     solver: Attributes = {
-        "physxArticulation:solverPositionIterationCount": ("int", POSITION_ITERATIONS),
+        "physxArticulation:solverPositionIterationCount": ("int", _iterations(SUBSTEP_RATE, time_step)),
         "physxArticulation:solverVelocityIterationCount": ("int", VELOCITY_ITERATIONS),
         "physxArticulation:enabledSelfCollisions": ("bool", True),
     }
@@ -75,74 +80,47 @@ def tune_gripper(stage: Usd.Stage, cell: Cell, compliant: bool, time_step: float
         if link.inertial and link not in ur5e.LINKS:
             tune_link(stage.GetPrimAtPath(paths.link(link.name)))
     for pad in gripper.PADS:
-        report_contacts(stage.GetPrimAtPath(paths.link(pad)))
+        tune_pad(stage.GetPrimAtPath(paths.link(pad)))
     hinges = cell.robot.hinges()
     for name in gripper.JOINT_NAMES + (gripper.STOP_JOINTS if compliant else ()):
         tune_hinge(stage.GetPrimAtPath(paths.joint(name)), max(hinges[name].armature, LINK_ARMATURE))
     for name, ratio in coupled_joints(cell, compliant).items():
         couple(stage.GetPrimAtPath(paths.joint(name)), paths.joint(gripper.DRIVEN_JOINT), ratio)
     if compliant:
-        for side, sign in gripper.SIDES.items():
+        for (side, sign), stop in zip(gripper.SIDES.items(), gripper.STOP_JOINTS, strict=True):
             add_spring(stage.GetPrimAtPath(paths.joint(f"robotiq_85_{side}_finger_tip_joint")), -sign)
+            damp_stop(stage.GetPrimAtPath(paths.joint(stop)))
 
 
-def tune_object(body: Usd.Prim, gravity: bool) -> None:
+def tune_object(body: Usd.Prim, item: SceneObject, time_step: float) -> None:
+    rate = SUBSTEP_RATE * math.sqrt(max(LIGHT_MASS / item.inertial.mass, 1.0))
     attributes: Attributes = {
-        "physxRigidBody:disableGravity": ("bool", not gravity),
+        "physxRigidBody:disableGravity": ("bool", not item.gravity),
         "physxRigidBody:linearDamping": ("float", OBJECT_DAMPING),
-        "physxRigidBody:enableSpeculativeCCD": ("bool", CCD),
+        "physxRigidBody:enableSpeculativeCCD": ("bool", True),
+        "physxRigidBody:solverPositionIterationCount": ("int", _iterations(rate, time_step)),
         "physxRigidBody:solverVelocityIterationCount": ("int", VELOCITY_ITERATIONS),
-        **BODY,
     }
     authoring.apply(body, ["PhysxRigidBodyAPI"], attributes)
 
 
 def tune_link(body: Usd.Prim) -> None:
-    authoring.apply(body, ["PhysxRigidBodyAPI"], {"physxRigidBody:angularDamping": ("float", 0.0), **BODY})
+    """PhysX's default damping would show up in the drives' torques."""
+    authoring.apply(body, ["PhysxRigidBodyAPI"], {"physxRigidBody:angularDamping": ("float", 0.0)})
     tune_colliders(body)
 
 
-def tune_colliders(body: Usd.Prim) -> None:
-    offsets: Attributes = {
-        "physxCollision:contactOffset": ("float", CONTACT_OFFSET),
-        "physxCollision:restOffset": ("float", REST_OFFSET),
-    }
-    for collider in authoring.colliders_under(body):
-        authoring.apply(collider, ["PhysxCollisionAPI"], offsets)
-
-
-def combine_friction(material: Usd.Prim, mode: str) -> None:
-    authoring.apply(
-        material, ["PhysxMaterialAPI"], {"physxMaterial:frictionCombineMode": ("uniform token", mode)}
-    )
-
-
-def defer_friction(material: Usd.Prim) -> None:
-    physics = UsdPhysics.MaterialAPI(material)
-    physics.CreateStaticFrictionAttr(0.0)
-    physics.CreateDynamicFrictionAttr(0.0)
-    combine_friction(material, "max")
-    authoring.apply(
-        material,
-        [],
-        {
-            "physxMaterial:compliantContactStiffness": ("float", CONTACT_STIFFNESS),
-            "physxMaterial:compliantContactDamping": ("float", CONTACT_DAMPING),
-        },
-    )
-
-
-def report_contacts(pad: Usd.Prim) -> None:
-    authoring.apply(pad, ["PhysxContactReportAPI"], {"physxContactReport:threshold": ("float", 0.0)})
-
-
 def tune_hinge(joint: Usd.Prim, armature: float) -> None:
-    authoring.apply(
-        joint, ["PhysxJointAxisAPI:angular"], {"physxJointAxis:angular:armature": ("float", armature)}
-    )
+    _tune_axis(joint, "armature", armature)
+
+
+def damp_stop(joint: Usd.Prim) -> None:
+    """For pivot B, which stands still in a parallel grip, so that this costs no force there."""
+    _tune_axis(joint, "viscousFrictionCoefficient", STOP_DAMPING * authoring.PER_DEGREE)
 
 
 def couple(joint: Usd.Prim, driven: str, ratio: float) -> None:
+    """A hard mimic joint. PhysX reads Newton's schema for it, and has deprecated its own."""
     mimic = {"newton:mimicCoef0": ("float", 0.0), "newton:mimicCoef1": ("float", ratio)}
     authoring.apply(joint, ["NewtonMimicAPI"], mimic)
     joint.CreateRelationship("newton:mimicJoint", False).SetTargets([driven])
@@ -150,6 +128,14 @@ def couple(joint: Usd.Prim, driven: str, ratio: float) -> None:
 
 def add_spring(joint: Usd.Prim, direction: float) -> None:
     """Pivot C's spring, which turns the joint this way round and so holds pivot B on its stop."""
-    define_drive(
-        joint, Gains(gripper.SPRING_STIFFNESS, STOP_DAMPING), math.inf, direction * gripper.SPRING_PRELOAD
+    define_drive(joint, Gains(gripper.SPRING_STIFFNESS, 0.0), math.inf, direction * gripper.SPRING_PRELOAD)
+
+
+def _tune_axis(joint: Usd.Prim, name: str, value: float) -> None:
+    authoring.apply(
+        joint, ["PhysxJointAxisAPI:angular"], {f"physxJointAxis:angular:{name}": ("float", value)}
     )
+
+
+def _iterations(substep_rate: float, time_step: float) -> int:
+    return min(max(round(substep_rate * time_step), _MIN_ITERATIONS), _MAX_ITERATIONS)

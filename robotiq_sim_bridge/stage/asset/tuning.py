@@ -6,7 +6,7 @@ from pxr import Usd, UsdPhysics
 
 from robotiq_sim_bridge.model import gripper
 from robotiq_sim_bridge.model.cell import Cell
-from robotiq_sim_bridge.stage import authoring, newton_layer, paths, physx_layer
+from robotiq_sim_bridge.stage import authoring, newton_layer, paths, physx_contact_layer, physx_layer
 from robotiq_sim_bridge.stage.asset.fitting import Fitting
 from robotiq_sim_bridge.stage.asset.joints import hinge_of
 from robotiq_sim_bridge.stage.asset.reference import GRIPPER, mounted
@@ -44,16 +44,18 @@ def _tune_for_newton(stage: Usd.Stage, fitting: Fitting, cell: Cell, time_step: 
 
 def _tune_for_physx(stage: Usd.Stage, fitting: Fitting, cell: Cell) -> None:
     tree = fitting.tree
-    physx_layer.defer_friction(stage.GetPrimAtPath(paths.material("pad")))
+    physx_contact_layer.defer_friction(stage.GetPrimAtPath(paths.material("pad")))
     for body in fitting.parts.poses:
         physx_layer.tune_link(_prim(stage, body))
     for pad in fitting.pads.values():
-        physx_layer.report_contacts(_prim(stage, pad.body))
+        physx_contact_layer.tune_pad(_prim(stage, pad.body))
     for edge in tree.hinges:
         joint = _prim(stage, edge.path)
         physx_layer.tune_hinge(joint, max(hinge_of(edge, cell).armature, physx_layer.LINK_ARMATURE))
         if edge.path in tree.couplings:
             physx_layer.couple(joint, mounted(tree.hinges[0].path), tree.couplings[edge.path])
+        elif edge.pivot == "B":
+            physx_layer.damp_stop(joint)
         elif edge.pivot == "C":
             physx_layer.add_spring(joint, -gripper.SIDES[edge.side])
 

@@ -1,0 +1,78 @@
+"""How things touch on PhysX: offsets, whose friction acts, and the rubber on the pads."""
+
+from __future__ import annotations
+
+from pxr import Usd, UsdGeom, UsdPhysics
+
+from robotiq_sim_bridge.model.scene import TABLE_FRICTION
+from robotiq_sim_bridge.stage import authoring, paths
+from robotiq_sim_bridge.stage.authoring import Attributes
+
+CONTACT_OFFSET = 0.002  # m
+# A hard contact stops the motor's rotor in one step, with ten times the least grip force. So each pad is a
+# damped spring over a hard core. Depths are from the pad's face, and the gains are for each point of contact.
+RUBBER_OFFSET, CORE_OFFSET = 2e-4, -1e-4  # m
+RUBBER_STIFFNESS = 1.5e5  # N/m
+RUBBER_DAMPING = 350.0  # N·s/m
+
+
+def tune_colliders(body: Usd.Prim) -> None:
+    """No rest offset: the guide's skin of 0.5 mm would add 1 mm to every gap."""
+    for collider in authoring.colliders_under(body):
+        _set_offsets(collider, 0.0)
+
+
+def tune_pad(body: Usd.Prim) -> None:
+    """Turns on the body's contact reports, and covers each of its colliders with rubber."""
+    authoring.apply(body, ["PhysxContactReportAPI"], {"physxContactReport:threshold": ("float", 0.0)})
+    rubber = authoring.define_material(body.GetStage(), paths.material("rubber"), 0.0)
+    spring: Attributes = {
+        "physxMaterial:compliantContactStiffness": ("float", RUBBER_STIFFNESS),
+        "physxMaterial:compliantContactDamping": ("float", RUBBER_DAMPING),
+    }
+    defer_friction(rubber.GetPrim())
+    authoring.apply(rubber.GetPrim(), [], spring)
+    for core in authoring.colliders_under(body):
+        cover = _copy_collider(core, f"{core.GetName()}_rubber")
+        authoring.bind_material(cover, rubber)
+        _set_offsets(cover, RUBBER_OFFSET)
+        _set_offsets(core, CORE_OFFSET)
+        UsdPhysics.FilteredPairsAPI.Apply(cover).CreateFilteredPairsRel().AddTarget(paths.ROBOT)
+
+
+def defer_friction(material: Usd.Prim) -> None:
+    """For the robot: the larger of zero and the other side's coefficient acts, and `max` outranks all modes."""
+    physics = UsdPhysics.MaterialAPI(material)
+    physics.CreateStaticFrictionAttr(0.0)
+    physics.CreateDynamicFrictionAttr(0.0)
+    combine_friction(material, "max")
+
+
+def defer_to_table(material: Usd.Prim, friction: float) -> None:
+    """For an object: of its own coefficient and the table's, the mode picks the table's."""
+    combine_friction(material, "min" if friction > TABLE_FRICTION else "max")
+
+
+def combine_friction(material: Usd.Prim, mode: str) -> None:
+    combine: Attributes = {"physxMaterial:frictionCombineMode": ("uniform token", mode)}
+    authoring.apply(material, ["PhysxMaterialAPI"], combine)
+
+
+def _set_offsets(collider: Usd.Prim, rest_offset: float) -> None:
+    offsets: Attributes = {
+        "physxCollision:contactOffset": ("float", CONTACT_OFFSET),
+        "physxCollision:restOffset": ("float", rest_offset),
+    }
+    authoring.apply(collider, ["PhysxCollisionAPI"], offsets)
+
+
+def _copy_collider(collider: Usd.Prim, name: str) -> Usd.Prim:
+    copy = collider.GetStage().DefinePrim(collider.GetPath().ReplaceName(name), collider.GetTypeName())
+    UsdPhysics.CollisionAPI.Apply(copy)
+    if collider.HasAPI(UsdPhysics.MeshCollisionAPI):
+        UsdPhysics.MeshCollisionAPI.Apply(copy)
+    for attribute in collider.GetAuthoredAttributes():
+        if attribute.GetNamespace() in ("", "xformOp", "physics"):
+            attribute.FlattenTo(copy)
+    UsdGeom.Imageable(copy).CreatePurposeAttr(UsdGeom.Tokens.guide)
+    return copy
