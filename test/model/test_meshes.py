@@ -99,7 +99,7 @@ def test_hull_and_inertia_match_qhull_and_trimesh(seed):
 def test_a_fine_ball_keeps_the_corners_that_matter_most():
     hull = convex_hull(trimesh.creation.icosphere(5).vertices)
     assert len(hull.vertices) == MAX_CORNERS
-    assert -ConvexHull(hull.vertices).equations[:, 3].max() > 0.93
+    assert -ConvexHull(hull.vertices).equations[:, 3].max() > 0.94
 
 
 @pytest.mark.parametrize(
