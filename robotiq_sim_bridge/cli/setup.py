@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    to_stderr(find_ros(extras=("matplotlib", "viser", "yourdfpy")).reason)
+    to_stderr(find_ros(extras=("matplotlib", "viser")).reason)
     newton = find_runtime("newton", "standalone")
     if arguments.backend != "newton":
         find_runtime(arguments.backend, "standalone")

@@ -23,7 +23,7 @@ _NOTICES = {
     + " It forbids publishing benchmarks.",
     "isaac-source": _NVIDIA.format("Isaac Sim's source (isaacsim-core, isaacsim-app) is"),
     "isaac-asset": _NVIDIA.format("the isaacsim-asset wheel is"),
-    "simready": _NVIDIA.format("physx-usd-schemas, which the SimReady validator needs, is"),
+    "simready": _NVIDIA.format("the PhysX and robot schemas that the SimReady validator needs are"),
 }
 
 

@@ -11,7 +11,7 @@ from robotiq_sim_bridge.environments.install import install_environment, install
 from robotiq_sim_bridge.environments.ros import DISTRO_VARIABLE, bundled_ros, sourced_prefix, sourced_ros
 from robotiq_sim_bridge.environments.runtime import Runtime
 
-SUITE_GROUPS = (*GROUPS["physx"], "ros-python", "viser", "yourdfpy", "test")
+SUITE_GROUPS = (*GROUPS["physx"], "ros-python", "viser", "test")
 
 
 def suite_runtime() -> Runtime:

@@ -25,7 +25,7 @@ def test_every_pin_is_exact():
 
 @pytest.mark.parametrize("python", ["3.10", "3.11", "3.12"])
 def test_what_is_laid_over_a_ros_has_one_version_of_each_package(python):
-    pins = map(Requirement, requirements(["matplotlib", "viser", "yourdfpy"]))
+    pins = map(Requirement, requirements(["matplotlib", "viser"]))
     names = Counter(
         pin.name for pin in pins if not pin.marker or pin.marker.evaluate({"python_version": python})
     )
