@@ -1,8 +1,11 @@
 """Starts the simulated UR5e and 2F-85. The arguments are those of robotiq_sim_bridge/settings.py."""
 
+import contextlib
 import dataclasses
 import inspect
 import json
+import os
+import signal
 import sys
 
 from ament_index_python.packages import PackageNotFoundError, get_package_prefix
@@ -12,8 +15,10 @@ from launch.actions import (
     GroupAction,
     IncludeLaunchDescription,
     OpaqueFunction,
+    RegisterEventHandler,
     Shutdown,
 )
+from launch.event_handlers import OnShutdown
 from launch.utilities import normalize_to_list_of_substitutions, perform_substitutions
 from launch_ros.actions import Node
 
@@ -60,6 +65,8 @@ def start_nodes(context, names):
         executable=sys.executable,
         arguments=["-m", "robotiq_sim_bridge.ros"],
         exec_name="bridge",
+        # A Python that is still starting answers Ctrl-C with a traceback. `terminate` ends it instead.
+        prefix="""/bin/sh -c 'trap "" INT; exec "$@"' sh""",
         namespace=settings.namespace or None,
         # JSON is YAML in which text stays text.
         ros_arguments=[
@@ -72,7 +79,8 @@ def start_nodes(context, names):
         output="screen",
         on_exit=end_launch,
     )
-    return [bridge, rviz(settings)] if settings.rviz else [bridge]
+    stopping = RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: terminate(bridge)))
+    return [stopping, bridge, *([rviz(settings)] if settings.rviz else [])]
 
 
 def rviz(settings):
@@ -90,6 +98,12 @@ def rviz(settings):
         arguments=["-d", str(share_folder() / "config" / "gripper.rviz")],
         parameters=[{"use_sim_time": settings.use_sim_time}],
     )
+
+
+def terminate(node):
+    if node.return_code is None and (pid := (node.process_details or {}).get("pid")):
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGTERM)
 
 
 def end_launch(event, context):

@@ -14,9 +14,11 @@ from robotiq_sim_bridge.model import gripper
 from robotiq_sim_bridge.model.options import BACKENDS, LINKAGES, MAX_PHYSICS_RATE, MIN_PHYSICS_RATE
 
 NODE_NAME = "robotiq_sim_bridge"
+NO_SETTINGS = frozenset(("open_gap", "start_type_description_service"))
+"""The node's other parameters, which are in a file that `ros2 param dump` wrote."""
 Value = bool | float | str
 _V = TypeVar("_V", bool, float, str)
-_ROS_NAME = re.compile(r"[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+_ROS_NAME = re.compile(r"(?=.{,100}$)[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 
 
@@ -71,8 +73,8 @@ class Setting:
     def _ros_name(name: str, text: str) -> str:
         if text.strip("/") and not _ROS_NAME.fullmatch(text.strip("/")):
             raise BridgeError(
-                f"{name} can't be '{text}'. A ROS name has letters, digits and underscores, in parts that "
-                "are joined by '/' and don't start with a digit."
+                f"{name} can't be '{text}'. A ROS name has up to 100 letters, digits and underscores, in "
+                "parts that are joined by '/' and don't start with a digit."
             )
         return text.strip("/")
 

@@ -17,6 +17,13 @@ def test_the_bundled_parameter_file_holds_every_default():
     )
 
 
+def test_a_dump_of_the_parameters_serves_as_a_parameter_file(tmp_path):
+    file = tmp_path / "dump.yaml"
+    values = "{open_gap: 0.085, start_type_description_service: true, tuning: '', default_force: 70}"
+    file.write_text(f"/robotiq_sim_bridge: {{ros__parameters: {values}}}")
+    assert read_settings(read_parameter_file(str(file), "")) == Settings(default_force=70)
+
+
 def test_the_manual_has_the_same_table():
     manual = (checkout() / "docs/interface.md").read_text()
     rows = [

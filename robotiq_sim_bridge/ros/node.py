@@ -18,6 +18,7 @@ def main() -> int:
     from robotiq_sim_bridge.ros.bridge import run_bridge
     from robotiq_sim_bridge.settings import NODE_NAME
 
+    sys.setswitchinterval(0.0005)  # A goal passes through three threads, each of which waits for its turn.
     rclpy.init(args=sys.argv, signal_handler_options=SignalHandlerOptions.NO)
     try:
         run_bridge(stop)

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model.yaml_file import read_yaml
-from robotiq_sim_bridge.settings import NODE_NAME, TABLE, check_name
+from robotiq_sim_bridge.settings import NO_SETTINGS, NODE_NAME, TABLE, check_name
 
 _KEY = "ros__parameters"
 
@@ -21,15 +21,16 @@ def read_parameter_file(path: str, namespace: str) -> dict[str, object]:
             f"{path}: nothing in it is for this node. Put the parameters under `/**:` or `{NODE_NAME}:`, "
             f"and then `{_KEY}:`, as config/bridge.yaml does."
         )
-    given = {}
+    given: dict[str, object] = {}
     try:
         for _, values in ours:
             for name, value in values.items():
-                check_name(str(name), TABLE)
-                given[name] = TABLE[name].parse(name, "" if value is None else value)
+                if name not in NO_SETTINGS:
+                    check_name(str(name), TABLE)
+                    given[name] = TABLE[name].parse(name, "" if value is None else value)
     except BridgeError as error:
         raise BridgeError(f"{path}: {error}") from None
-    return dict(given)
+    return given
 
 
 def _sections(document: object, path: str) -> list[tuple[str, dict[str, object]]]:

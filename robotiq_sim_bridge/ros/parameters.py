@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import os
+from typing import Any
+
 from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor, SetParametersResult
 from rclpy.clock import Clock
 from rclpy.node import Node
 from rclpy.parameter import Parameter
+from rclpy.publisher import Publisher
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.settings import NODE_NAME, TABLE, Setting, Settings, read_settings
+from robotiq_sim_bridge.ros.stop_request import LAUNCH_VARIABLE
+from robotiq_sim_bridge.settings import NO_SETTINGS, NODE_NAME, TABLE, Setting, Settings, read_settings
 
 
 def given_settings() -> Settings:
@@ -26,8 +31,9 @@ def given_settings() -> Settings:
             del given["use_sim_time"]
     finally:
         reader.destroy_node()
-    given.pop("start_type_description_service", None)
-    return read_settings(given)
+    # The launch file has checked the names that are meant for us. Others are set for all nodes of a launch.
+    ours = set(TABLE) if LAUNCH_VARIABLE in os.environ else set(given) - NO_SETTINGS
+    return read_settings({name: value for name, value in given.items() if name in ours})
 
 
 class BridgeNode(Node):
@@ -48,6 +54,15 @@ class BridgeNode(Node):
     def get_clock(self) -> Clock:
         """The action servers forget old goals by this, so it goes on through a pause or a reset."""
         return self._wall_clock
+
+    def create_publisher(self, *arguments: Any, **options: Any) -> Publisher:
+        """Without rclpy's handlers for QoS warnings, which subscribers give too: they slow each wait."""
+        publisher = super().create_publisher(*arguments, **options)
+        while publisher.event_handlers:
+            handler = publisher.event_handlers.pop()
+            self.remove_waitable(handler)
+            handler.destroy()
+        return publisher
 
     def declare_fact(self, name: str, value: float, description: str) -> None:
         descriptor = ParameterDescriptor(description=description, read_only=True)

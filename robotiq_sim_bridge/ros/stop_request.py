@@ -19,7 +19,7 @@ class StopRequest:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
                 signal.signal(number, self._on_signal)
-        if os.environ.pop(LAUNCH_VARIABLE, None):
+        if LAUNCH_VARIABLE in os.environ:
             # A launch that gets SIGTERM or SIGKILL does not end its processes.
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM, 0, 0, 0)
 

@@ -80,8 +80,9 @@ class WorkerProcess:
 
     def close(self) -> None:
         self._socket.shutdown(socket.SHUT_RDWR)
+        loading_or_frozen = self._limit > SILENCE_LIMIT or self._silence >= SILENCE_LIMIT
         with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(_TIME_TO_CLOSE if self._limit == SILENCE_LIMIT > self._silence else 0)
+            self._process.wait(0 if loading_or_frozen else _TIME_TO_CLOSE)
         self._undertaker.communicate()
         self._process.kill()
         self._process.wait()

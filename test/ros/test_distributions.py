@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from bridge_client import BridgeClient
 from bridge_process import PATIENCE, BridgeProcess
 
 from robotiq_sim_bridge.environments.prefix import checkout
@@ -36,6 +37,17 @@ def test_a_grasp(domain, distro, dds):
         launch.press_ctrl_c()
         assert launch.wait_for_exit() == 0
         assert "Traceback" not in launch.log.text
+
+
+def test_a_ros_without_the_newer_interfaces_still_grips(domain):
+    older = (
+        "import sys, control_msgs.action; del control_msgs.action.ParallelGripperCommand; "
+        "sys.modules['simulation_interfaces'] = None; from robotiq_sim_bridge.ros.node import main; main()"
+    )
+    command = [sys.executable, "-c", older, "--ros-args", "-p", "runtime:=standalone"]
+    with BridgeProcess(domain, command=command) as node, BridgeClient(domain, node.log) as client:
+        node.wait_until_ready().log.wait_for("services are off")
+        assert client.command(0.8).wait().result.stalled
 
 
 def test_the_node_uses_nothing_newer_than_python_3_10():

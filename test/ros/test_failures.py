@@ -65,7 +65,7 @@ def test_ctrl_c_during_the_start_is_quiet(launch, moment):
     launch.member(moment)
     launch.press_ctrl_c()
     launch.wait_for_exit()
-    assert "SIGTERM" not in launch.log.text  # which is what launch sends after five seconds
+    assert "escalating" not in launch.log.text  # as launch does after five seconds
 
 
 def test_a_frozen_worker_dies_with_a_killed_node(launch):

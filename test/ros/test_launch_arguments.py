@@ -13,11 +13,13 @@ import sys
 from launch import LaunchDescription, LaunchService
 from launch.actions import IncludeLaunchDescription, SetLaunchConfiguration
 from launch.launch_description_sources import PythonLaunchDescriptionSource
+from launch_ros.actions import SetParameter
 
 source = PythonLaunchDescriptionSource(sys.argv[1])
 include = IncludeLaunchDescription(source, launch_arguments=[("scene", "cub")])
 service = LaunchService(argv=["robot_ip:=none"])
-service.include_launch_description(LaunchDescription([SetLaunchConfiguration("robot_ip", "none"), include]))
+theirs = [SetLaunchConfiguration("robot_ip", "none"), SetParameter("colour", "red")]
+service.include_launch_description(LaunchDescription([*theirs, include]))
 sys.exit(service.run())
 """
 
