@@ -13,6 +13,9 @@ from robotiq_sim_bridge.model.rig import CellStage
 from robotiq_sim_bridge.model.scene import Scene
 from robotiq_sim_bridge.model.tuning_file import Tuning, read_tuning
 from robotiq_sim_bridge.stage import newton_layer, paths, physx_layer, tuning_layer
+from robotiq_sim_bridge.stage.asset.fitting import fit_asset
+from robotiq_sim_bridge.stage.asset.mount import mount_asset
+from robotiq_sim_bridge.stage.asset.tuning import tune_asset
 from robotiq_sim_bridge.stage.physics_parts import find_parts
 from robotiq_sim_bridge.stage.robot_layer import author_arm, author_gripper
 from robotiq_sim_bridge.stage.scene_layer import author_scene, object_paths
@@ -37,13 +40,20 @@ def write_stage(
 
     _begin_layer(stage, "robot.usda")
     author_arm(stage, cell, time_step)
-    rig = author_gripper(stage, cell, options.compliant, time_step)
+    asset = fit_asset(options) if options.gripper_usd else None
+    if asset:
+        rig = mount_asset(stage, asset, cell, time_step)
+    else:
+        rig = author_gripper(stage, cell, options.compliant, time_step)
 
     _begin_layer(stage, f"{options.backend}.usda")
     engine_layer = physx_layer if options.backend == "physx" else newton_layer
     engine_layer.tune_scene(stage, scene, time_step)
     engine_layer.tune_arm(stage, time_step)
-    engine_layer.tune_gripper(stage, cell, options.compliant, time_step)
+    if asset:
+        tune_asset(stage, asset, cell, options.backend, time_step)
+    else:
+        engine_layer.tune_gripper(stage, cell, options.compliant, time_step)
 
     if options.meshes:
         _begin_layer(stage, "visuals.usda")

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import dataclasses
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-from pxr import Sdf, Usd, UsdGeom, UsdPhysics, UsdShade
+from pxr import Usd, UsdGeom, UsdPhysics, UsdShade
 
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model import gripper
+from robotiq_sim_bridge.model.cell import Cell
 from robotiq_sim_bridge.model.geometry import Pose
 from robotiq_sim_bridge.model.hull import convex_hull
+from robotiq_sim_bridge.model.rig import Rig
 from robotiq_sim_bridge.model.shapes import Collider, Hull
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.asset.fitting import Fitting
@@ -20,7 +24,7 @@ from robotiq_sim_bridge.stage.physics_parts import make_editable
 from robotiq_sim_bridge.stage.robot_layer import PAD_FRICTION, filter_pairs
 
 
-def author_colliders(stage: Usd.Stage, fitting: Fitting, wrist: str) -> None:
+def author_colliders(stage: Usd.Stage, fitting: Fitting, cell: Cell, rig: Rig) -> None:
     """Of the gripper's own parts, only the two pads touch each other: the links' hulls overlap."""
     pad = authoring.define_material(stage, paths.material("pad"), PAD_FRICTION)
     link = UsdShade.Material(stage.GetPrimAtPath(paths.material("link")))
@@ -30,27 +34,43 @@ def author_colliders(stage: Usd.Stage, fitting: Fitting, wrist: str) -> None:
         for each in fitting.mechanism.colliders
         if each.body in fitting.parts.poses and len(each.points)
     }
+    others = [*_stand_ins(stage, fitting, cell, rig, link), paths.link(cell.robot.carrier("tool0")[0])]
     for face in (left, right):
-        filter_pairs(stage, [*(ours for path, ours in authored.items() if path not in face), wrist])
+        filter_pairs(stage, [*(ours for path, ours in authored.items() if path not in face), *others])
+
+
+def _stand_ins(
+    stage: Usd.Stage, fitting: Fitting, cell: Cell, rig: Rig, material: UsdShade.Material
+) -> Iterator[str]:
+    """A link whose mesh is missing gets the built-in link's shapes, or objects would pass through it."""
+    bare = {mounted(each.body) for each in fitting.mechanism.colliders if not len(each.points)}
+    for link in cell.robot.links:
+        if link.colliders and link.name not in gripper.PADS and rig.links[link.name][0] in bare:
+            body, pose = rig.links[link.name]
+            for each in link.colliders:
+                placed = Collider(each.name, each.shape, pose @ each.pose)
+                yield _define_unseen(stage.GetPrimAtPath(body), placed, material)
+
+
+def _define_unseen(body: Usd.Prim, collider: Collider, material: UsdShade.Material) -> str:
+    while body.GetChild(collider.name):
+        collider = dataclasses.replace(collider, name=f"{collider.name}_")
+    prim = authoring.define_collider(body, collider, material)
+    UsdGeom.Imageable(prim).CreatePurposeAttr(UsdGeom.Tokens.guide)
+    return str(prim.GetPath())
 
 
 def _author(stage: Usd.Stage, collider: AssetCollider, material: UsdShade.Material) -> str:
     prim = make_editable(stage, mounted(collider.path))
-    if prim.IsA(UsdGeom.Mesh):
-        # The engines would work this hull out of tens of thousands of vertices again at each spawn.
-        body, name = stage.GetPrimAtPath(mounted(collider.body)), f"{Sdf.Path(collider.path).name}_hull"
-        while body.GetChild(name):
-            name += "_"
-        try:
-            hull = Collider(name, *_hull(collider.points.tobytes()))
-        except BridgeError as error:
-            raise BridgeError(f"The gripper's collider {collider.path}: {error}") from None
-        prim = authoring.define_collider(body, hull, material)
-        UsdGeom.Imageable(prim).CreatePurposeAttr(UsdGeom.Tokens.guide)
-    else:
+    if not prim.IsA(UsdGeom.Mesh):
         UsdPhysics.CollisionAPI.Apply(prim).CreateCollisionEnabledAttr(True)
         authoring.bind_material(prim, material)
-    return str(prim.GetPath())
+        return str(prim.GetPath())
+    try:  # The engines would work this hull out of tens of thousands of vertices again at each spawn.
+        hull = Collider(f"{prim.GetName()}_hull", *_hull(collider.points.tobytes()))
+    except BridgeError as error:
+        raise BridgeError(f"The gripper's collider {collider.path}: {error}") from None
+    return _define_unseen(stage.GetPrimAtPath(mounted(collider.body)), hull, material)
 
 
 @lru_cache(maxsize=32)

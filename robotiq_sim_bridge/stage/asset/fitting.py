@@ -68,9 +68,11 @@ def fit_asset(options: SimulationOptions) -> Fitting:
         lack = f" It also needs {source.some_of(missing)}, which USD can't open." if missing else ""
         raise BridgeError(f"{file}: {error}{lack}") from None
     if missing:
-        shapeless = sum(not len(each.points) for each in mechanism.colliders)
-        effect = f"{shapeless} of its colliders are left out" if shapeless else "Parts of it may be missing"
-        _warn_once(f"{file}: USD can't open {source.some_of(missing)}. {effect}, but its pads are there.")
+        bare = any(not len(each.points) for each in mechanism.colliders)
+        effect = "Links that lack their mesh collide as the built-in ones do" if bare else "It runs without"
+        _warn_once(f"{file}: USD can't open {source.some_of(missing)}. {effect}.")
+    if options.compliant and not parts.compliant:
+        _warn_once(f"{file}: It offers only the parallel linkage, so linkage:=auto takes that.")
     tree = arrange(mechanism, parts, pads, options.compliant and parts.compliant)
     return Fitting(stage, selections, mechanism, parts, pads, tree, seat)
 
@@ -92,7 +94,7 @@ def _seat(pads: Mapping[str, Pad], fingertip: str) -> Pose:
     ):
         raise BridgeError(
             f"Its fingertips are neither the standard nor the tactile pair: they open {2000 * face:.1f} mm, "
-            f"with their faces' centres {1000 * z:.1f} mm and their ends {1000 * reach:.1f} mm from the base. "
+            f"with their centres {1000 * z:.1f} mm and their ends {1000 * reach:.1f} mm from the base. "
             "Use an asset that has one of those pairs."
         )
     if nearest != fingertip:

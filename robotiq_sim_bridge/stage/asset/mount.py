@@ -25,7 +25,7 @@ def mount_asset(stage: Usd.Stage, fitting: Fitting, cell: Cell, time_step: float
     clear_physics(stage, fitting)
     bodies.place_bodies(stage, fitting, frame)
     bodies.complete_masses(stage, cell, rig)
-    author_colliders(stage, fitting, paths.link(wrist))
+    author_colliders(stage, fitting, cell, rig)
     author_joints(stage, fitting, cell, time_step)
     bolt = UsdPhysics.FixedJoint.Define(stage, paths.joint("robotiq_85_base_joint"))
     in_wrist = start[wrist].inverse() @ frame @ fitting.parts.poses[fitting.tree.root]

@@ -1,4 +1,4 @@
-"""Brings an asset onto our stage as bare bodies and shapes, with none of its own physics settings in force."""
+"""Brings an asset onto our stage as bare bodies and shapes, with none of its engine settings in force."""
 
 from __future__ import annotations
 

@@ -83,7 +83,7 @@ def some_of(names: list[str]) -> str:
 
 def _reason(error: Tf.ErrorException) -> str:
     try:
-        return " ".join(error.args[0].commentary.split())[:300]
+        return "".join(filter(str.isprintable, " ".join(error.args[0].commentary.split())))[:300]
     except UnicodeDecodeError:  # USD quotes the line that it stumbled on.
         return "its text is not UTF-8"
 

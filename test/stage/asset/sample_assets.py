@@ -43,7 +43,7 @@ def robotiq(path="Gripper_2F85_newton/Robotiq_2F85_newton.usda"):
 
 
 def robotiq_physx(folder, linkage):
-    """Robotiq's earlier PhysX asset comes without its meshes. NVIDIA's has the same parts, by the same names."""
+    """Robotiq's earlier PhysX asset lacks its meshes here. NVIDIA's has the same parts, by the same names."""
     copy = shutil.copytree(robotiq("Gripper_2F85"), folder / "Gripper_2F85", copy_function=shutil.copyfile)
     copy.chmod(0o755)
     for part in re.findall(r"@\.\./parts/(.+)@", (copy / "payloads/Robotiq_2F_85_base.usda").read_text()):

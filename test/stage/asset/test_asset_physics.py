@@ -61,9 +61,10 @@ def test_it_holds_and_drops_by_coulombs_law(mounted):
     assert carrying.height_lifted(mounted, 2.0, 0.2, 0.75 * needed) < 0.001
 
 
-def test_nvidias_loop_encompasses_and_springs_back(new_trial):
-    """As it comes, its right finger has its stop on the wrong side."""
-    grip = wrap(new_trial(gripper_usd=str(nvidia())), 100)
+@pytest.mark.parametrize("asset", ASSETS)
+def test_it_encompasses_and_springs_back(new_trial, asset):
+    """As they come, NVIDIA's has a stop on the wrong side, and Robotiq's has no meshes for its links."""
+    grip = wrap(new_trial(gripper_usd=str(ASSETS[asset]())), 100)
     assert grip.outcome is GripOutcome.STALLED and grip.curl > 0.35
     assert grip.slip < 0.001 and grip.tilt_after < 0.017
 
