@@ -22,8 +22,8 @@ from robotiq_sim_bridge.view.robot import RobotDrawing
 
 _FRAME_RATE, _PANEL_RATE = 30.0, 10.0
 _EVERY_LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-# Deep, so that the plot has no hole where meshes were loading.
-_PLOTTED = QoSProfile(depth=500, reliability=ReliabilityPolicy.BEST_EFFORT)
+# Shallow, so that a busy machine drops samples rather than showing old ones.
+_PLOTTED = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 class Page:
@@ -50,6 +50,7 @@ class Page:
     def _meet_bridge(self, urdf: String) -> None:
         """Each bridge that starts sends its description once, and may differ from the last in every way."""
         self._objects.clear()
+        self._readings.clear()
         self._controls.forget_bridge()
         self._robot.describe(urdf.data)
 

@@ -36,6 +36,10 @@ class Readings:
             padding=(14, 14, 0, 0),
         )
 
+    def clear(self) -> None:
+        for samples in self._forces.values():
+            samples.clear()
+
     def note_gap(self, message: Float64) -> None:
         self._gap = message.data
 
