@@ -20,7 +20,7 @@ def configure(config: NewtonConfig, solver: MuJoCoSolverConfig, objects: int) ->
     # The default is added to every joint that names none, and to each free object.
     config.armature = 0.0
     config.solver_outputs.link_incoming_joint_force = True
-    # Its default too. With MuJoCo Warp's own contacts, a box is squeezed askew from about 150 N.
+    # Its default too. With MuJoCo Warp's own contacts, a box is squeezed askew above 120 N.
     solver.use_mujoco_contacts = False
     solver.nconmax = config.collision_cfg.rigid_contact_max = _SPARE_CONTACTS + _CONTACTS_PER_OBJECT * objects
     solver.njmax = _ROWS_PER_CONTACT * solver.nconmax

@@ -17,12 +17,15 @@ from robotiq_sim_bridge.errors import BridgeError
 COLLIDER_GROUP = 3  # Hidden at first in MuJoCo's viewer.
 
 # An attribute of MJCF is the model's array of the same name, after the element's prefix.
-_JOINT = ("pos", "axis", "range", "margin", "actfrcrange")
+_JOINT = ("pos", "axis", "margin", "stiffness")
 _GEOM = ("pos", "quat", "contype", "conaffinity", "condim", "priority", "friction")
 _CONTACT = ("solref", "solimp", "margin", "gap")
 _ACTUATOR = ("gear", "gainprm", "biasprm", "ctrlrange", "forcerange")
-_OPTION = ("timestep", "gravity", "impratio", "tolerance", "ls_tolerance", "ccd_tolerance", "density")
-_MORE_OPTIONS = ("viscosity", "wind", "iterations", "ls_iterations", "noslip_iterations", "ccd_iterations")
+_OPTION = (
+    *("timestep", "gravity", "impratio", "density", "viscosity", "wind", "magnetic"),
+    *("tolerance", "ls_tolerance", "noslip_tolerance", "ccd_tolerance", "sleep_tolerance"),
+    *("iterations", "ls_iterations", "noslip_iterations", "ccd_iterations"),
+)
 _KEYWORDS = {
     "integrator": ("Euler", "RK4", "implicit", "implicitfast", "discrete"),
     "cone": ("pyramidal", "elliptic"),
@@ -54,8 +57,7 @@ def write_model(model: mujoco.MjModel, names: Names) -> tuple[Element, list[Elem
     _options(root, model)
     assets = add(root, "asset")
     for mesh in range(model.nmesh):
-        vertices = model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]]
-        add(assets, "mesh", name=f"hull_{mesh}", vertex=vertices)
+        _mesh(assets, model, mesh)
     bodies = [add(root, "worldbody")]
     for body in range(1, model.nbody):
         bodies.append(_body(bodies[model.body_parentid[body]], model, body, names))
@@ -70,7 +72,7 @@ def write_model(model: mujoco.MjModel, names: Names) -> tuple[Element, list[Elem
 
 
 def _options(root: Element, model: mujoco.MjModel) -> None:
-    values = {name: getattr(model.opt, name) for name in _OPTION + _MORE_OPTIONS}
+    values = {name: getattr(model.opt, name) for name in _OPTION}
     keywords = {name: choices[getattr(model.opt, name)] for name, choices in _KEYWORDS.items()}
     flags = {
         name.partition("_")[2].lower(): state
@@ -82,6 +84,16 @@ def _options(root: Element, model: mujoco.MjModel) -> None:
         if "_" in name and bits & int(bit)
     }
     add(add(root, "option", **values, **keywords), "flag", **flags)
+
+
+def _mesh(assets: Element, model: mujoco.MjModel, mesh: int) -> None:
+    vertices = model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]]
+    faces = model.mesh_face[model.mesh_faceadr[mesh] :][: model.mesh_facenum[mesh]]
+    # As Newton has it: framed as a shell, and with no more corners on its hull than these.
+    corners = model.mesh_graph[model.mesh_graphadr[mesh]] if model.mesh_graphadr[mesh] >= 0 else -1
+    add(
+        assets, "mesh", name=f"hull_{mesh}", inertia="shell", maxhullvert=corners, vertex=vertices, face=faces
+    )
 
 
 def _body(parent: Element, model: mujoco.MjModel, body: int, names: Names) -> Element:
@@ -101,11 +113,15 @@ def _body(parent: Element, model: mujoco.MjModel, body: int, names: Names) -> El
 def _joint(body: Element, model: mujoco.MjModel, joint: int, names: Names) -> None:
     dof, coordinate, kind = model.jnt_dofadr[joint], model.jnt_qposadr[joint], model.jnt_type[joint]
     values = _row(model, "dof", dof, ("armature", "damping", "frictionloss"))
+    values |= {
+        "range": model.jnt_range[joint],
+        "limited": bool(model.jnt_limited[joint]),
+        "actuatorfrcrange": model.jnt_actfrcrange[joint],
+        "actuatorfrclimited": bool(model.jnt_actfrclimited[joint]),
+    }
     if kind != mujoco.mjtJoint.mjJNT_FREE:
-        values |= _row(model, "jnt", joint, (*_JOINT, "stiffness"))
+        values |= _row(model, "jnt", joint, _JOINT)
         values |= {
-            "limited": bool(model.jnt_limited[joint]),
-            "actfrclimited": bool(model.jnt_actfrclimited[joint]),
             "actuatorgravcomp": bool(model.jnt_actgravcomp[joint]),
             "ref": model.qpos0[coordinate],
             "springref": model.qpos_spring[coordinate],
@@ -114,8 +130,7 @@ def _joint(body: Element, model: mujoco.MjModel, joint: int, names: Names) -> No
             "solreffriction": model.dof_solref[dof],
             "solimpfriction": model.dof_solimp[dof],
         }
-    spelt = {name.replace("actfrc", "actuatorfrc"): value for name, value in values.items()}
-    add(body, "joint", name=names.joints[joint], type=_keyword(mujoco.mjtJoint, kind), **spelt)
+    add(body, "joint", name=names.joints[joint], type=_keyword(mujoco.mjtJoint, kind), **values)
 
 
 def _geom(body: Element, model: mujoco.MjModel, geom: int, names: Names) -> None:

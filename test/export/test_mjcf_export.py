@@ -3,31 +3,39 @@ from xml.etree import ElementTree
 import mujoco
 import numpy as np
 import pytest
+import trimesh
 from exporting import ODD_NAME, TUNED_MASS, export_and_move, grip_and_lift, inputs_of
 
 from robotiq_sim_bridge.engines.mujoco_model import CompiledModel
 from robotiq_sim_bridge.engines.newton import NewtonEngine
+from robotiq_sim_bridge.environments.meshes import mesh_root
+from robotiq_sim_bridge.environments.testing import isaac_assets
+from robotiq_sim_bridge.model import ur5e
 from robotiq_sim_bridge.model.cell import build_cell
 from robotiq_sim_bridge.stage.cell_stage import write_stage
 
+NVIDIA = "isaacsim/exts/isaacsim.asset.transformer.rules/data/tests/ur10e/Robotiq/2F-85/Robotiq_2F_85.usda"
 PHYSICS = ("body_", "jnt_", "dof_", "geom_", "pair_", "exclude_", "eq_", "actuator_", "qpos")
 # How it is drawn, and the tree of bounding boxes.
 NOT_PHYSICS = ("geom_rgba", "geom_group", "body_bvhadr", "body_bvhnum")
 
 
-@pytest.fixture(scope="module", params=["compliant", "parallel"])
-def linkage(request):
-    return request.param
+@pytest.fixture(scope="module", params=["built-in", "mounted"])
+def choices(request):
+    if request.param == "built-in":
+        return {"linkage": "compliant", "gripper_usd": ""}
+    return {"linkage": "parallel", "gripper_usd": str(isaac_assets() / NVIDIA)}
 
 
 @pytest.fixture(scope="module")
-def exported(tmp_path_factory, linkage):
-    return export_and_move(tmp_path_factory.mktemp("mjcf"), "mjcf", "--linkage", linkage)
+def exported(tmp_path_factory, choices):
+    flags = ("--linkage", choices["linkage"], "--gripper-usd", choices["gripper_usd"])
+    return export_and_move(tmp_path_factory.mktemp("mjcf"), "mjcf", *flags)
 
 
 @pytest.fixture(scope="module")
-def built(exported, linkage, tmp_path_factory):
-    options, scene = inputs_of(exported, linkage=linkage)
+def built(exported, choices, tmp_path_factory):
+    options, scene = inputs_of(exported, **choices)
     engine = NewtonEngine(options)
     engine.load(write_stage(options, scene, tmp_path_factory.mktemp("stage")))
     return engine.compiled
@@ -64,15 +72,15 @@ def test_every_array_and_option_is_that_of_the_running_model(exported, built):
                 ours, theirs = ours[~hulls], theirs[~hulls]
             # Newton's values have been 32-bit floats, so MuJoCo normalises its quaternions again.
             if ours.shape != theirs.shape or not np.allclose(ours, theirs, rtol=1e-5, atol=1e-7):
-                differences.append((name, ours, theirs))
+                differences.append(name)
     assert not differences
     assert reloaded.opt == running.opt
     for geom in np.flatnonzero(hulls):
         np.testing.assert_allclose(hull_corners(reloaded, geom), hull_corners(running, geom), atol=1e-7)
 
 
-def test_it_lifts_as_the_running_model_does(exported, linkage, built, model, monkeypatch):
-    options, scene = inputs_of(exported, linkage=linkage)
+def test_it_lifts_as_the_running_model_does(exported, choices, built, model, monkeypatch):
+    options, scene = inputs_of(exported, **choices)
     own = grip_and_lift(options, scene)
     copy = mujoco.MjModel.from_xml_path(str(exported / "cell.xml"))
     monkeypatch.setattr(
@@ -81,21 +89,31 @@ def test_it_lifts_as_the_running_model_does(exported, linkage, built, model, mon
     state = grip_and_lift(options, scene)
     assert state.force == pytest.approx(60, rel=0.05)
     assert state.object_poses[0, 2] == pytest.approx(0.07, abs=0.002)
-    np.testing.assert_allclose(state.positions, own.positions, atol=1e-5)
+    # MuJoCo rounds a hull's corners anew, and may then pick other contact points. 5e-4 rad is 0.05 mm of gap.
+    np.testing.assert_allclose(state.positions, own.positions, atol=5e-4 if choices["gripper_usd"] else 1e-5)
 
 
 def test_the_keyframe_is_the_start_and_its_controls_hold_it(model):
     data = mujoco.MjData(model)
     mujoco.mj_resetDataKeyframe(model, data, model.key("start").id)
     mujoco.mj_forward(model, data)
-    for name in ("wrist_3_link", "robotiq_85_left_pad"):
+    for name in ("forearm_link", "wrist_3_link"):
         np.testing.assert_allclose(data.body(name).xpos, build_cell().start_poses()[name].position, atol=1e-6)
     np.testing.assert_allclose(data.body(ODD_NAME).xpos, (0.45, 0.1333, 0.02), atol=1e-6)
     mujoco.mj_step(model, data, 250)
     np.testing.assert_allclose(data.qpos[:6], build_cell().home, atol=0.002)
 
 
-def test_it_is_tuned_and_has_the_meshes(model):
-    assert model.body("robotiq_85_right_pad").mass == pytest.approx(TUNED_MASS)
+def test_it_is_tuned_and_has_the_meshes(model, choices):
+    assert model.body("ball").mass == pytest.approx(0.25)
+    assert np.isclose(model.body_mass, TUNED_MASS).sum() == 2
+    links = ur5e.LINKS if choices["gripper_usd"] else build_cell().robot.links
     drawn = {model.body(body).name for body in model.geom_bodyid[model.geom_group == 2]}
-    assert drawn == {link.name for link in build_cell().robot.links if link.visuals}
+    assert drawn == {link.name for link in links if link.visuals}
+    (visual,) = next(link.visuals for link in links if link.name == "forearm_link")
+    source = trimesh.load_mesh(mesh_root() / visual.geometry.path, skip_materials=True).vertices
+    expected = source @ visual.pose.rotation_matrix().T + visual.pose.position
+    parts = np.flatnonzero((model.geom_bodyid == model.body("forearm_link").id) & (model.geom_group == 2))
+    corners = np.vstack([hull_corners(model, geom) for geom in parts])
+    for extreme in (np.min, np.max):
+        np.testing.assert_allclose(extreme(corners, axis=0), extreme(expected, axis=0), atol=1e-5)

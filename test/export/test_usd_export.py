@@ -146,9 +146,16 @@ def validate(asset, profile, report):
     return done.returncode == 0 and "[PASSED]" in done.stdout, features, unmet
 
 
+@pytest.fixture
+def asset(exported, tmp_path):
+    """The validator also judges the folders above an asset, and `exported` has a space in its name."""
+    shutil.copytree((exported / ROBOT).parent, (tmp_path / ROBOT).parent)
+    return tmp_path / ROBOT
+
+
 @pytest.mark.parametrize("profile", ["Robot-Body", "Robot-Gripper"])
-def test_simready_passes_but_for_what_the_docs_list(exported, tmp_path, profile):
-    passed, features, unmet = validate(exported / ROBOT, profile, tmp_path / "report.json")
+def test_simready_passes_but_for_what_the_docs_list(asset, tmp_path, profile):
+    passed, features, unmet = validate(asset, profile, tmp_path / "report.json")
     assert passed
     assert all(features[name] for name in NEUTRAL)
     rows = re.findall(
@@ -157,10 +164,9 @@ def test_simready_passes_but_for_what_the_docs_list(exported, tmp_path, profile)
     assert unmet == {code for code, profiles in rows if profiles in (profile, "Both")}
 
 
-def test_simready_sees_a_planted_fault(exported, tmp_path):
-    copy = shutil.copytree((exported / ROBOT).parent, tmp_path / Path(ROBOT).parent)
-    physics = next(copy.glob("payloads/*_physics.usda"))
+def test_simready_sees_a_planted_fault(asset, tmp_path):
+    physics = next(asset.parent.glob("payloads/*_physics.usda"))
     physics.write_text(re.sub(r"physics:maxForce = \S+", "physics:maxForce = 0", physics.read_text()))
-    passed, features, unmet = validate(tmp_path / ROBOT, "Robot-Body", tmp_path / "report.json")
+    passed, features, unmet = validate(asset, "Robot-Body", tmp_path / "report.json")
     assert not passed and not features["FET022_DrivenJoints"]
     assert "DJ.001" in unmet
