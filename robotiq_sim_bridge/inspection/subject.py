@@ -16,7 +16,7 @@ from robotiq_sim_bridge.model.rig import Rig
 from robotiq_sim_bridge.model.scene import Scene
 from robotiq_sim_bridge.model.tuning_attributes import ATTRIBUTES, SOLVER, Kind, Readback, Value
 from robotiq_sim_bridge.model.tuning_file import read_tuning
-from robotiq_sim_bridge.stage import paths, tuning_layer
+from robotiq_sim_bridge.stage import authoring, paths, tuning_layer
 from robotiq_sim_bridge.stage.asset import source
 from robotiq_sim_bridge.stage.asset.mechanism import read_mechanism
 from robotiq_sim_bridge.stage.asset.variants import select_variants
@@ -75,7 +75,7 @@ class Subject:
 
 
 def asset_subject(asset: Path, options: SimulationOptions, folder: Path) -> Subject:
-    """Adds, in `folder`, only the choice of variants, a physics scene if it has none, and the tuning file."""
+    """Adds, in `folder`, only the choice of variants, a physics scene with the time step, and the tuning file."""
     file = folder / "asset.usda"
     try:
         original = source.open_asset(asset)
@@ -95,6 +95,11 @@ def asset_subject(asset: Path, options: SimulationOptions, folder: Path) -> Subj
         raise BridgeError(f"{asset}: {error}") from None
     if Kind.SOLVER not in kinds:
         UsdPhysics.Scene.Define(stage, paths.PHYSICS_SCENE)
+    if options.backend == "newton":
+        scene = next(prim for prim in stage.Traverse() if prim.IsA(UsdPhysics.Scene))
+        authoring.apply(
+            scene, ["MjcSceneAPI"], {"mjc:option:timestep": ("uniform double", options.time_step)}
+        )
     overrides = tuning_layer.resolve(read_tuning(options.tuning), find_parts(stage), options.backend)
     layer = Sdf.Layer.CreateNew(str(folder / tuning_layer.LAYER))
     with source.quiet():
