@@ -75,7 +75,7 @@ class Subject:
 
 
 def asset_subject(asset: Path, options: SimulationOptions, folder: Path) -> Subject:
-    """Adds, in `folder`, only the choice of variants, a physics scene with the time step, and the tuning file."""
+    """Adds, in `folder`, only the choice of variants, a physics scene and its step, and the tuning."""
     file = folder / "asset.usda"
     try:
         original = source.open_asset(asset)
