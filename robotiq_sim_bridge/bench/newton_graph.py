@@ -25,19 +25,18 @@ def graph_rates(simulation: Simulation) -> list[float]:
     targets = model.joint_target_q_start.numpy()[joints[:DRIVEN]]
     model.joint_q.numpy()[coordinates] = simulation.engine.joint_positions()
     model.joint_effort_limit.numpy()[dofs[DRIVEN]] = simulation.gripper.drive.max_torque
-    model.request_contact_attributes("force")
     solver = SolverMuJoCo(model, nconmax=64, njmax=256)
     state, following, control = model.state(), model.state(), model.control()
-    contacts = newton.Contacts(solver.get_max_contact_count(), 0, requested_attributes={"force"})
+    contacts = newton.CollisionPipeline(model, rigid_contact_max=solver.get_max_contact_count()).contacts()
+    forces = solver.observables(contacts=contacts, kinds={solver.ObservableKind.CONTACT_F})
     newton.eval_fk(model, state.joint_q, state.joint_qd, state)
     control.joint_target_q.numpy()[targets] = simulation.engine.joint_positions()[:DRIVEN]
     control.joint_target_qd.numpy()[dofs[DRIVEN]] = simulation.gripper.drive.velocity
 
     with warp.ScopedCapture() as capture:
-        for _ in range(simulation.steps_per_tick):
-            solver.step(state, following, control, contacts, time_step)
+        for read in [None] * (simulation.steps_per_tick - 1) + [forces]:
+            solver.step(state, following, control, contacts, time_step, observables=read)
             state.assign(following)
-        solver.update_contacts(contacts, state)
 
     rates = []
     for _ in range(_ROUNDS):
@@ -48,7 +47,7 @@ def graph_rates(simulation: Simulation) -> list[float]:
             control.joint_target_qd.numpy()[dofs[:DRIVEN]] = simulation.engine.joint_velocities()[:DRIVEN]
             begun = time.perf_counter()
             warp.capture_launch(capture.graph)
-            contacts.force.numpy()
+            forces.contact_f.numpy()
             spent += time.perf_counter() - begun
         rates.append(_TICKS * simulation.steps_per_tick / spent)
     if state.body_q.numpy()[model.body_label.index(simulation.stage.objects[0]), 2] < 0.05:

@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
-import ctypes
-import os
 import secrets
-import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+from robotiq_sim_bridge.cli.output_file import check_writable
+from robotiq_sim_bridge.cli.own_bridge import on_loopback, ready_bridge, running
 from robotiq_sim_bridge.environments.prefix import PACKAGE
 from robotiq_sim_bridge.environments.ros import find_ros
 from robotiq_sim_bridge.errors import BridgeError
 
 _CLIENT = PACKAGE / "examples" / "pick_and_place.py"
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
-_TIME_TO_END = 10.0
-_PR_SET_PDEATHSIG = 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,20 +33,15 @@ def run(arguments: argparse.Namespace) -> int:
     settings = _with_fixed(arguments.settings, namespace)
     _check_plot(arguments.plot)
     ros = find_ros(["matplotlib"])
-    environment = _on_loopback(ros.environment)
+    environment = on_loopback(ros.environment)
     launch = ros.command("robotiq_sim_bridge.cli.launch", *settings)
     options = [f"--plot={arguments.plot}", *(["--json"] if arguments.json else [])]
     client = [ros.python, *ros.options, str(_CLIENT), *options, "--ros-args", "-r", f"__ns:=/{namespace}"]
-    with _running(launch, environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as bridge:
-        assert bridge.stdout
-        for line in bridge.stdout:
-            if ": ready." in line:
-                break
-            print(line, end="", file=sys.stderr)
-        else:
-            raise BridgeError("The bridge did not start. Its log, above, says why.")
-        with _running(client, environment) as demo:
-            return _watch(bridge, demo)
+    with (
+        ready_bridge(launch, environment, sys.stderr.write) as bridge,
+        running(client, environment) as demo,
+    ):
+        return _watch(bridge, demo)
 
 
 def _with_fixed(words: Sequence[str], namespace: str) -> list[str]:
@@ -75,18 +65,7 @@ def _with_fixed(words: Sequence[str], namespace: str) -> list[str]:
 def _check_plot(path: Path) -> None:
     if path.suffix.lower() not in _PLOT_FORMATS:
         raise BridgeError(f"The plot's name, '{path}', has to end in one of {', '.join(_PLOT_FORMATS)}.")
-    if (
-        path.is_dir()
-        or not path.parent.is_dir()
-        or not os.access(path if path.exists() else path.parent, os.W_OK)
-    ):
-        raise BridgeError(f"Can't write the plot to {path.absolute()}. Give another place with --plot.")
-
-
-def _on_loopback(environment: dict[str, str]) -> dict[str, str]:
-    if environment.get("ROS_DISTRO") == "humble":
-        return {**environment, "ROS_LOCALHOST_ONLY": "1"}
-    return {**environment, "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+    check_writable(path, "--plot")
 
 
 def _watch(bridge: subprocess.Popen[str], client: subprocess.Popen[str]) -> int:
@@ -101,32 +80,3 @@ def _watch(bridge: subprocess.Popen[str], client: subprocess.Popen[str]) -> int:
     if client.returncode is None:
         raise BridgeError("The bridge ended before the demo did. Its log, above, says why.")
     return int(client.returncode != 0)
-
-
-@contextlib.contextmanager
-def _running(
-    command: list[str], environment: dict[str, str], **streams: Any
-) -> Iterator[subprocess.Popen[str]]:
-    """A process that gets one Ctrl-C when the block ends, or when this process does."""
-
-    def follow_parent() -> None:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A shell has its background jobs ignore it.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGINT, 0, 0, 0)
-
-    process = subprocess.Popen(
-        command,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        errors="replace",
-        start_new_session=True,
-        preexec_fn=follow_parent,
-        **streams,
-    )
-    try:
-        yield process
-    finally:
-        process.send_signal(signal.SIGINT)
-        try:
-            process.wait(_TIME_TO_END)
-        except subprocess.TimeoutExpired:
-            process.kill()

@@ -10,6 +10,7 @@ import newton_usd_schemas  # noqa: F401  USD sees only the schemas that are regi
 import numpy as np
 
 from robotiq_sim_bridge.engines.mujoco_model import CompiledModel, ModelCache
+from robotiq_sim_bridge.engines.mujoco_sliding import pads_slide, step_sliding
 from robotiq_sim_bridge.engines.newton_readback import read_back
 from robotiq_sim_bridge.engines.protocol import PadState
 from robotiq_sim_bridge.errors import BridgeError
@@ -19,6 +20,7 @@ from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.rig import CellStage
 from robotiq_sim_bridge.model.tuning_attributes import Readback
 
+_SLIDING_CHECK = 5  # Steps between looks, each of which costs a tenth of a step.
 _W_LAST = np.array([0, 1, 2, 4, 5, 6, 3])
 _DIVERGED = [
     int(mujoco.mjtWarning.mjWARN_BADQPOS),
@@ -53,10 +55,11 @@ class NewtonEngine:
         # MuJoCo gives the robot's loads about this point, its centre of mass.
         self._load_centre = self.data.subtree_com[model.body_rootid[self._mounted]]
         self._warnings = self.data.warning.number
-        self._forces_known = self._derived = False
+        self.reset()
 
     def reset(self) -> None:
         mujoco.mj_resetData(self.model, self.data)
+        self._steps, self._take_step = 0, mujoco.mj_step
         self._forces_known = self._derived = False
 
     def drive_gripper(self, velocity: float, max_torque: float) -> None:
@@ -67,7 +70,10 @@ class NewtonEngine:
         model, data, controls = self.model, self.data, self.data.ctrl
         for targets in arm_targets:
             controls[self._arm_controls] = targets
-            mujoco.mj_step(model, data)
+            self._take_step(model, data)
+            self._steps += 1
+            if self._steps % _SLIDING_CHECK == 0:
+                self._take_step = step_sliding if pads_slide(model, data) else mujoco.mj_step
         self._forces_known, self._derived = True, False
         warnings = self._warnings.tolist()
         if any(warnings[kind] for kind in _DIVERGED):

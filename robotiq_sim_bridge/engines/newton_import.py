@@ -10,7 +10,7 @@ import newton
 import warp
 from newton.solvers import SolverMuJoCo
 from newton.usd import SchemaResolverMjc, SchemaResolverNewton
-from pxr import Usd
+from pxr import Usd, UsdPhysics
 
 from robotiq_sim_bridge.engines.mujoco_model import CompiledModel
 from robotiq_sim_bridge.engines.newton_pads import add_pad_pairs
@@ -45,6 +45,10 @@ def compile_stage(file: Path) -> CompiledModel:
         return {labels[index]: own for own, index in enumerate(to_newton.numpy()[0].tolist()) if index >= 0}
 
     compiled: mujoco.MjModel = solver.mj_model
+    # Newton's own step would set this, from its argument.
+    stage = Usd.Stage.Open(str(file))
+    scene = next(prim for prim in stage.Traverse() if prim.IsA(UsdPhysics.Scene))
+    compiled.opt.timestep = scene.GetAttribute("mjc:option:timestep").Get()
     return CompiledModel(
         compiled,
         bodies=ids(model.body_label, solver.mjc_body_to_newton),

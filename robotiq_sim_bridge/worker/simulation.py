@@ -29,6 +29,9 @@ _AT_REST = Twist()
 class Simulation:
     """Goals go to `gripper` and `arm`, and take effect at the next control tick."""
 
+    _arm_targets: Array
+    """The rows of this control tick that are still to be stepped."""
+
     def __init__(self, options: SimulationOptions, scene: Scene) -> None:
         self.options = options
         self.cell = build_cell(options.fingertip)
@@ -158,4 +161,4 @@ class Simulation:
         self.gripper.reset()
         self.arm.reset()
         self._drive_gripper(self.gripper.drive)
-        self._arm_targets: Array = np.empty((0, 2 * DRIVEN))
+        self._arm_targets = np.empty((0, 2 * DRIVEN))

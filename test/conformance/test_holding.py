@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+from robotiq_sim_bridge.control.arm_goal import ArmGoal
 from robotiq_sim_bridge.control.grip_goal import GripOutcome
 from robotiq_sim_bridge.experiments import carrying
 from robotiq_sim_bridge.experiments.pinch import pinch
@@ -59,6 +60,17 @@ def test_a_released_object_falls_straight_and_at_once(trial, mass):
     assert landed.time - raised.time < math.sqrt(2 * carrying.LIFT / GRAVITY) + 0.08
     assert max(state.object_poses[0, 2] for state in history) < raised.object_poses[0, 2] + 0.001
     assert history[-1].object_poses[0, :3] == pytest.approx([0.45, 0.1333, 0.02], abs=0.003)
+
+
+def test_a_pad_that_slides_keeps_its_force_and_drags_with_coulombs(trial):
+    trial.start(trial.block(0.06, mass=5.0, friction=0.3))
+    trial.grip(0.0, 50)
+    trial.simulation.arm.command(ArmGoal.move(trial.simulation.cell.arm_moved(z=0.1), 1.5))
+    trial.wait(0.3)
+    sliding = trial.run(0.2)
+    drag = np.mean([sum(pad.force[0] for pad in state.pads) for state in sliding])
+    assert [state.force for state in sliding] == pytest.approx([50] * len(sliding), rel=0.1)
+    assert drag == pytest.approx(-2 * 0.3 * 50, rel=0.1)
 
 
 def test_the_pads_wrenches_are_the_squeeze_and_the_weight(trial):

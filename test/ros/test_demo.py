@@ -71,7 +71,7 @@ def test_a_wrong_launch_argument_is_explained(domain, tmp_path):
     [
         (["scene:=cube"], "The demo sets scene itself"),
         (["--plot", "demo.txt"], "has to end in one of .png"),
-        (["--plot", "no/such/folder/demo.png"], "Can't write the plot"),
+        (["--plot", "no/such/folder/demo.png"], "Can't write to"),
     ],
 )
 def test_what_cannot_work_is_refused_before_anything_starts(words, message, capsys):

@@ -8,6 +8,7 @@ from robotiq_sim_bridge.control.grip_goal import Detection, GripGoal, GripOutcom
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.experiments import carrying
 from robotiq_sim_bridge.model.geometry import Pose, Twist
+from robotiq_sim_bridge.model.options import BACKENDS
 
 
 def test_spawning_and_deleting_disturb_neither_a_grip_nor_the_other_objects(trial):
@@ -83,6 +84,18 @@ def test_newton_repeats_bit_for_bit_however_it_is_stepped_and_watched(new_trial,
 
     first, second = new_trial(linkage=linkage), new_trial(linkage=linkage)
     assert run(first, 525) == run(first, 1) == run(second, 7)
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("rate", [250, 750, 2000])
+def test_every_physics_rate_keeps_the_time_and_the_force(new_trial, backend, rate):
+    trial = new_trial(backend=backend, physics_rate=rate)
+    trial.start(trial.block(), trial.block(name="falling", position=(0.3, -0.3, 1.0)))
+    state = trial.wait(0.2)
+    assert state.object_twists[1, 2] == pytest.approx(-9.81 * 0.2, rel=0.02)
+    result = trial.grip(0.0, 60).result
+    assert result.outcome is GripOutcome.STALLED
+    assert (result.force, result.gap) == (pytest.approx(60, rel=0.05), pytest.approx(0.04, abs=0.0015))
 
 
 def test_a_simulation_that_turns_non_finite_says_so(new_trial):
