@@ -7,7 +7,9 @@ from pxr import Usd, UsdGeom, UsdLux, UsdPhysics, UsdShade
 
 from robotiq_sim_bridge.environments.cache import cache_dir
 from robotiq_sim_bridge.environments.meshes import mesh_root
+from robotiq_sim_bridge.environments.testing import isaac_assets
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.model import ur5e
 from robotiq_sim_bridge.model.cell import build_cell
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.robot import MeshFile
@@ -82,3 +84,10 @@ def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
 def test_missing_meshes_are_named(tmp_path):
     with pytest.raises(BridgeError, match=r"Can't read the robot's mesh .*base\.obj"):
         opened(tmp_path, meshes=str(tmp_path / "gone"))
+
+
+def test_a_mounted_asset_keeps_its_own_visuals(tmp_path):
+    asset = "isaacsim/exts/isaacsim.asset.transformer.rules/data/tests/ur10e/Robotiq/2F-85/Robotiq_2F_85.usda"
+    stage = opened(tmp_path, gripper_usd=str(isaac_assets() / asset))
+    dressed = {prim.GetParent().GetName() for prim in stage.Traverse() if prim.GetName() == "visual_0"}
+    assert dressed == {link.name for link in ur5e.LINKS if link.visuals}
