@@ -38,7 +38,7 @@ class PhysxEngine:
 
     def load(self, stage: CellStage) -> None:
         if self._stepped:
-            self.pad_states(), self.flange_load(), self.drive_torques()
+            self._keep_loads()
         usd = Usd.Stage.Open(str(stage.file))
         self._mount, self._touchable = mount_frame(usd, stage.rig.mounted), touchable(usd)
         self._stage = stage
@@ -137,6 +137,11 @@ class PhysxEngine:
             # PhysX starts with a tiny step, which kicks an object that lies where the robot first stood.
             self._object_twists.write()
         self._stepped = False
+
+    def _keep_loads(self) -> None:
+        self.pad_states()
+        self.flange_load()
+        self.drive_torques()
 
     def _clear_loads(self) -> None:
         self._pad_loads, self._flange_load = [Wrench(), Wrench()], Wrench()

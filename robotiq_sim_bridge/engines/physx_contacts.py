@@ -15,7 +15,7 @@ _CAPACITY = 4096  # A pair of colliders has six points at most.
 
 class PadContacts:
     def __init__(self, world: PhysxWorld, pads: Sequence[str], others: Sequence[str]) -> None:
-        """`others` is all that a pad could touch: PhysX tells where friction acts only against named prims."""
+        """`others` is all that a pad could touch: PhysX locates friction only against named prims."""
         self._binding = world.contacts(pads, others, _CAPACITY)
         self._magnitudes, self._separations = np.zeros((2, _CAPACITY, 1), np.float32)
         self._points, self._vectors = np.zeros((2, _CAPACITY, 3), np.float32)

@@ -66,7 +66,7 @@ class Articulation:
         self._max_torques.write()
 
     def arm_torques(self, accelerations: Array) -> Array:
-        """PhysX reports no drive's torque. An arm's drive turns its rotor, and passes the rest to its link."""
+        """PhysX reports no drive's torque. Each of these turns its rotor, and passes on the rest."""
         limits = self._max_torques.values[self._arm]
         return np.clip(self._passed_torques.read()[self._arm] + self._rotors * accelerations, -limits, limits)
 

@@ -23,7 +23,6 @@ from ovphysx.types import GlobalConfigKey, LogLevel, TensorType
 from robotiq_sim_bridge.errors import BridgeError
 
 _ORDINAL = 1  # An ovstage numbers its edits, and ours has only the first.
-_ONE_THREAD = {"/physics/physxDispatcher": True, "/plugins/carb.tasking.plugin/threadCount": 1}
 
 
 class Tensor:
@@ -54,9 +53,7 @@ class Tensor:
 class PhysxWorld:
     def __init__(self) -> None:
         _configure_process()
-        # Left alone, its idle thread pools are sized to the machine, and wake up for every step.
-        with _deprecation_allowed():
-            self.physx = ovphysx.PhysX(config=ovphysx.PhysXConfig(carbonite_overrides=_ONE_THREAD))
+        self.physx = ovphysx.PhysX()
         self._opened, self._attached = ExitStack(), ExitStack()
 
     def open(self, file: Path) -> None:
@@ -78,7 +75,7 @@ class PhysxWorld:
         self.physx.warmup()
 
     def tensor(self, kind: TensorType, paths: Sequence[str]) -> Tensor:
-        with _deprecation_allowed():
+        with _bindings_allowed():
             binding = self.physx.create_tensor_binding(prim_paths=list(paths), tensor_type=kind)
         self._attached.callback(binding.destroy)
         if binding.count != len(paths):
@@ -86,7 +83,7 @@ class PhysxWorld:
         return Tensor(binding)
 
     def contacts(self, sensors: Sequence[str], others: Sequence[str], capacity: int) -> ContactBinding:
-        with _deprecation_allowed():
+        with _bindings_allowed():
             binding = self.physx.create_contact_binding(
                 list(sensors), list(others) * len(sensors), len(others), capacity
             )
@@ -112,7 +109,7 @@ def _configure_process() -> None:
 
 
 @contextmanager
-def _deprecation_allowed() -> Iterator[None]:
+def _bindings_allowed() -> Iterator[None]:
     """ovphysx deprecates its bindings for sessions, which have to be opened anew for every step."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)

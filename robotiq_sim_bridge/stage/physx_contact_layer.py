@@ -14,6 +14,7 @@ CONTACT_OFFSET = 0.002  # m
 RUBBER_OFFSET, CORE_OFFSET = 2e-4, -1e-4  # m
 RUBBER_STIFFNESS = 1.5e5  # N/m
 RUBBER_DAMPING = 350.0  # N·s/m
+LIGHT_MASS = 0.08  # kg. That damping tips a lighter object until it chatters, so it meets only the core.
 
 
 def tune_colliders(body: Usd.Prim) -> None:
@@ -38,10 +39,16 @@ def tune_pad(body: Usd.Prim) -> None:
         _set_offsets(cover, RUBBER_OFFSET)
         _set_offsets(core, CORE_OFFSET)
         UsdPhysics.FilteredPairsAPI.Apply(cover).CreateFilteredPairsRel().AddTarget(paths.ROBOT)
+        for item in filter(is_light, body.GetStage().GetPrimAtPath(paths.OBJECTS).GetChildren()):
+            UsdPhysics.FilteredPairsAPI.Apply(item).CreateFilteredPairsRel().AddTarget(cover.GetPath())
+
+
+def is_light(item: Usd.Prim) -> bool:
+    return item.HasAPI(UsdPhysics.MassAPI) and UsdPhysics.MassAPI(item).GetMassAttr().Get() < LIGHT_MASS
 
 
 def defer_friction(material: Usd.Prim) -> None:
-    """For the robot: the larger of zero and the other side's coefficient acts, and `max` outranks all modes."""
+    """For the robot: `max` outranks every other mode, so the other side's coefficient acts."""
     physics = UsdPhysics.MaterialAPI(material)
     physics.CreateStaticFrictionAttr(0.0)
     physics.CreateDynamicFrictionAttr(0.0)

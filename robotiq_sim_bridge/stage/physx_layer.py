@@ -1,4 +1,4 @@
-"""What PhysX needs on top of the plain stage. docs/physx.md sets each value against Robotiq's and NVIDIA's."""
+"""What PhysX needs on top of the plain stage. docs/physx.md sets each value against the guides'."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from robotiq_sim_bridge.stage.authoring import Attributes
 from robotiq_sim_bridge.stage.physx_contact_layer import (
     defer_friction,
     defer_to_table,
+    is_light,
     tune_colliders,
     tune_pad,
 )
@@ -23,7 +24,8 @@ from robotiq_sim_bridge.stage.scene_layer import object_paths
 
 # The TGS solver takes a substep for each position iteration. Bodies that touch share the highest count.
 SUBSTEP_RATE = 16000.0  # Hz
-LIGHT_MASS = 0.04  # kg. A lighter object passes less force from pad to pad in a substep, and needs more.
+HARD_SUBSTEP_RATE = 32000.0  # Hz, for an object that is too light for the pads' rubber
+FEATHER_MASS = 0.01  # kg. A lighter object passes so little force in a substep that it needs still more.
 _MIN_ITERATIONS, _MAX_ITERATIONS = 16, 255
 VELOCITY_ITERATIONS = 0  # With one, a 5 g block that is held still reports a spin of 10 rad/s.
 
@@ -32,7 +34,6 @@ FRICTION_REACH = 5e-4  # m
 OBJECT_DAMPING = 0.1  # 1/s
 LINK_ARMATURE = 1e-4  # kg·m² on a joint with no motor, whose link may have as little as 1e-6
 STOP_DAMPING = 0.02  # N·m·s/rad. It keeps the fingertips from flicking when the fingers start and stop.
-EXTRA: dict = {}
 
 
 def tune_scene(stage: Usd.Stage, scene: Scene, time_step: float) -> None:
@@ -47,7 +48,6 @@ def tune_scene(stage: Usd.Stage, scene: Scene, time_step: float) -> None:
         "physxScene:disableSleeping": ("uniform bool", True),
         "physxScene:frictionOffsetThreshold": ("float", FRICTION_REACH),
         "physxScene:frictionCorrelationDistance": ("float", FRICTION_REACH),
-        **EXTRA,
     }
     authoring.apply(stage.GetPrimAtPath(paths.PHYSICS_SCENE), ["PhysxSceneAPI"], solver)
     tune_colliders(stage.GetPrimAtPath(paths.TABLE))
@@ -93,7 +93,8 @@ def tune_gripper(stage: Usd.Stage, cell: Cell, compliant: bool, time_step: float
 
 
 def tune_object(body: Usd.Prim, item: SceneObject, time_step: float) -> None:
-    rate = SUBSTEP_RATE * math.sqrt(max(LIGHT_MASS / item.inertial.mass, 1.0))
+    mass = item.inertial.mass
+    rate = HARD_SUBSTEP_RATE * math.sqrt(max(FEATHER_MASS / mass, 1.0)) if is_light(body) else SUBSTEP_RATE
     attributes: Attributes = {
         "physxRigidBody:disableGravity": ("bool", not item.gravity),
         "physxRigidBody:linearDamping": ("float", OBJECT_DAMPING),
