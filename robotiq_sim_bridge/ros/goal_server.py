@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from typing import Any, Generic, TypeVar
 
 from action_msgs.msg import GoalStatus
-from rclpy.action import ActionServer, CancelResponse, GoalResponse
+from rclpy.action import CancelResponse, GoalResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
@@ -15,6 +15,7 @@ from rclpy.task import Future
 from robotiq_sim_bridge.control.arm_goal import ArmGoal
 from robotiq_sim_bridge.control.grip_goal import GripGoal
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.ros.archiving_server import ArchivingActionServer
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
 from robotiq_sim_bridge.worker.messages import Sample
 
@@ -23,8 +24,6 @@ Result = TypeVar("Result")
 
 REQUESTS = QoSProfile(depth=1000)
 """With ROS's default of ten, a burst of requests would lose some."""
-# Every status message lists every goal that is remembered, so a long memory slows all clients down.
-_RESULT_MEMORY = 10
 
 
 class GoalServer(ABC, Generic[Goal, Result]):
@@ -33,7 +32,7 @@ class GoalServer(ABC, Generic[Goal, Result]):
         self._translated: Goal
         self._running: dict[bytes, tuple[Goal, Future]] = {}
         self._newest: tuple[ServerGoalHandle, Goal] | None = None
-        self._server = ActionServer(
+        self._server = ArchivingActionServer(
             node,
             action_type,
             name,
@@ -44,7 +43,6 @@ class GoalServer(ABC, Generic[Goal, Result]):
             goal_service_qos_profile=REQUESTS,
             result_service_qos_profile=REQUESTS,
             cancel_service_qos_profile=REQUESTS,
-            result_timeout=_RESULT_MEMORY,
         )
 
     @abstractmethod

@@ -28,7 +28,7 @@ def launch_pytest_names():
         return LaunchService()
 
     @launch_pytest.fixture(scope="module")
-    def launched(shared_domain, launch_arguments):
+    def launched(shared_domain, launch_arguments, launch_service):
         log, waiting = Log(), [ReadyToTest()]
 
         def begin_tests(*_):

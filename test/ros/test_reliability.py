@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
-from action_msgs.msg import GoalStatus
-from bridge_client import BridgeClient, seconds
+from action_msgs.msg import GoalStatus, GoalStatusArray
+from bridge_client import GRIPPER, LATCHED, BridgeClient, seconds
 from bridge_process import PATIENCE
 from sensor_msgs.msg import JointState
 
@@ -88,6 +88,8 @@ def test_a_storm_of_goals_cancels_pauses_and_resets_from_three_clients(bridge):
                 goals[-1].sent.add_done_callback(lambda sent: sent.result().cancel_goal_async())
             if count % 100 == 50:
                 bridge.pause()
+            elif count % 100 in (60, 70):
+                goals[-1].cancel()  # In a pause, it can't have finished first.
             elif count % 100 == 80:
                 bridge.reset()
                 bridge.play()
@@ -99,11 +101,25 @@ def test_a_storm_of_goals_cancels_pauses_and_resets_from_three_clients(bridge):
             assert time.monotonic() < deadline
             for each in clients:
                 each.executor.spin_once(timeout_sec=0.001)
+        goals.append(clients[0].command(0.0))
         endings = {goal.wait().status for goal in goals}
-    assert endings - {GoalStatus.STATUS_CANCELED} == {GoalStatus.STATUS_SUCCEEDED, GoalStatus.STATUS_ABORTED}
+    assert endings == {GoalStatus.STATUS_SUCCEEDED, GoalStatus.STATUS_CANCELED, GoalStatus.STATUS_ABORTED}
     assert "Error raised" not in bridge.log.text
     bridge.reset()
     assert_grips(bridge)
+
+
+def test_a_result_is_kept_after_its_goal_has_left_the_status_topic(bridge):
+    def listed(goal):
+        statuses = bridge.next(
+            GoalStatusArray, f"{GRIPPER}/gripper_cmd/_action/status", qos=LATCHED
+        ).status_list
+        return goal.handle.goal_id in [status.goal_info.goal_id for status in statuses]
+
+    old = bridge.command(0.8, 60)
+    answer = old.wait()
+    bridge.wait_until(lambda: bridge.command(0.0).wait() and not listed(old))
+    assert bridge.wait(old.handle.get_result_async()) == answer
 
 
 def test_a_client_dies_while_it_waits(bridge, request):
