@@ -15,7 +15,7 @@ from robotiq_sim_bridge.model.cell import Cell
 from robotiq_sim_bridge.model.geometry import Pose
 from robotiq_sim_bridge.model.hull import convex_hull
 from robotiq_sim_bridge.model.rig import Rig
-from robotiq_sim_bridge.model.shapes import Collider, Hull
+from robotiq_sim_bridge.model.shapes import Box, Collider, Hull
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.asset.fitting import Fitting
 from robotiq_sim_bridge.stage.asset.mechanism import AssetCollider
@@ -29,14 +29,32 @@ def author_colliders(stage: Usd.Stage, fitting: Fitting, cell: Cell, rig: Rig) -
     pad = authoring.define_material(stage, paths.material("pad"), PAD_FRICTION)
     link = UsdShade.Material(stage.GetPrimAtPath(paths.material("link")))
     left, right = (fitting.pads[side].colliders for side in gripper.SIDES)
-    authored = {
-        each.path: _author(stage, each, pad if each.path in left + right else link)
-        for each in fitting.mechanism.colliders
-        if each.body in fitting.parts.poses and len(each.points)
-    }
+    colliders = [
+        each for each in fitting.mechanism.colliders if each.body in fitting.parts.poses and len(each.points)
+    ]
+    authored: dict[str, str] = {}
+    for face in (left, right):
+        authored |= _join_boxes(stage, [each for each in colliders if each.path in face], pad)
+    for each in colliders:
+        if each.path not in authored:
+            authored[each.path] = _author(stage, each, pad if each.path in left + right else link)
     others = [*_stand_ins(stage, fitting, cell, rig, link), paths.link(cell.robot.carrier("tool0")[0])]
     for face in (left, right):
-        filter_pairs(stage, [*(ours for path, ours in authored.items() if path not in face), *others])
+        rest = dict.fromkeys(ours for path, ours in authored.items() if path not in face)
+        filter_pairs(stage, [*rest, *others])
+
+
+def _join_boxes(stage: Usd.Stage, pieces: list[AssetCollider], material: UsdShade.Material) -> dict[str, str]:
+    """Boxes that together make one box become that. Two have twice the contacts, and strike harder."""
+    points = np.vstack([each.points for each in pieces])
+    size, centre = np.ptp(points, axis=0), (points.min(axis=0) + points.max(axis=0)) / 2
+    cubes = all(stage.GetPrimAtPath(mounted(each.path)).IsA(UsdGeom.Cube) for each in pieces)
+    filled = sum(np.ptp(each.points, axis=0).prod() for each in pieces) / size.prod()
+    if len(pieces) < 2 or not cubes or not abs(filled - 1) < 0.01:
+        return {}
+    box = Collider("pad_face", Box(tuple(size.tolist())), Pose(tuple(centre.tolist())))
+    joined = _define_unseen(stage.GetPrimAtPath(mounted(pieces[0].body)), box, material)
+    return {each.path: joined for each in pieces}
 
 
 def _stand_ins(

@@ -14,7 +14,7 @@ from robotiq_sim_bridge.stage.asset.reference import GRIPPER, mounted
 
 def tune_asset(stage: Usd.Stage, fitting: Fitting, cell: Cell, backend: str, time_step: float) -> None:
     if backend == "physx":
-        _tune_for_physx(stage, fitting, cell)
+        _tune_for_physx(stage, fitting, cell, time_step)
     else:
         _tune_for_newton(stage, fitting, cell, time_step)
 
@@ -42,11 +42,12 @@ def _tune_for_newton(stage: Usd.Stage, fitting: Fitting, cell: Cell, time_step: 
         newton_layer.tune_loop(_prim(stage, edge.path), time_step)
 
 
-def _tune_for_physx(stage: Usd.Stage, fitting: Fitting, cell: Cell) -> None:
+def _tune_for_physx(stage: Usd.Stage, fitting: Fitting, cell: Cell, time_step: float) -> None:
     tree = fitting.tree
     physx_contact_layer.defer_friction(stage.GetPrimAtPath(paths.material("pad")))
     for body in fitting.parts.poses:
         physx_layer.tune_link(_prim(stage, body))
+        newton_layer.raise_inertia(_prim(stage, body))  # Here too: on lighter links, 5 kg rattles and slips.
     for pad in fitting.pads.values():
         physx_contact_layer.tune_pad(_prim(stage, pad.body))
     for edge in tree.hinges:
@@ -58,6 +59,8 @@ def _tune_for_physx(stage: Usd.Stage, fitting: Fitting, cell: Cell) -> None:
             physx_layer.damp_stop(joint)
         elif edge.pivot == "C":
             physx_layer.add_spring(joint, -gripper.SIDES[edge.side])
+    if tree.loops:
+        physx_layer.tune_loops(stage, time_step)
 
 
 def _prim(stage: Usd.Stage, path: str) -> Usd.Prim:

@@ -2,15 +2,15 @@
 
 import pytest
 from sample_assets import nvidia, robotiq, robotiq_physx, write_sample
-
-from conftest import EVERY_ROBOT, open_trial  # isort: skip
+from trials import EVERY_ROBOT, open_trial
 
 from robotiq_sim_bridge.control.grip_goal import GripOutcome
 from robotiq_sim_bridge.experiments import carrying, free_air
 from robotiq_sim_bridge.experiments.encompass import wrap
-from robotiq_sim_bridge.experiments.pinch import pinch
+from robotiq_sim_bridge.experiments.pinch import impact_peak, pinch
 from robotiq_sim_bridge.model import gripper
 from robotiq_sim_bridge.model.cell import DRIVEN
+from robotiq_sim_bridge.model.scene_file import read_scene
 
 ASSETS = {"nvidia": nvidia, "robotiq": robotiq}
 
@@ -80,3 +80,14 @@ def test_a_tactile_variant_with_its_fingers_cut_elsewhere(new_trial, tmp_path, b
     trial = new_trial(gripper_usd=str(file), backend=backend, linkage="parallel", fingertip="tactile")
     assert trial.simulation.snapshot().gap == pytest.approx(0.079, abs=1e-4)
     check_pinch(trial, 0.03, 60)
+
+
+def test_a_pad_of_two_boxes_strikes_no_harder_than_the_bound(new_trial):
+    trial = new_trial(gripper_usd=str(robotiq()), backend="physx")
+    assert impact_peak(trial, 0.07, gripper.MIN_FORCE, gripper.MAX_SPEED) < 100
+
+
+def test_the_rated_payload_stays_put_on_light_links(new_trial):
+    trial = new_trial(gripper_usd=str(nvidia()), backend="physx")
+    (payload,) = read_scene("payload", trial.simulation.cell)
+    assert trial.slip(*carrying.lift(trial, payload, gripper.MAX_FORCE)) < 0.001
