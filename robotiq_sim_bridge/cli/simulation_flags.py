@@ -40,7 +40,7 @@ class Job:
     output: TextIO
     """The user's stdout. Anything else that is printed, by an engine too, goes to stderr."""
     cleanup: contextlib.ExitStack
-    """Close the simulation here. Closing Isaac Sim ends the process, so it has to come after the verdict."""
+    """Close the simulation here, so that a failure to close can't hide the verdict."""
 
 
 def add_simulation_flags(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections import deque
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +12,7 @@ from rclpy.node import Node
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
+from robotiq_sim_bridge.model.colours import TABLE_COLOUR, object_colour
 from robotiq_sim_bridge.model.geometry import Array, Vector
 from robotiq_sim_bridge.model.robot import WORLD
 from robotiq_sim_bridge.model.scene import Scene, SceneObject
@@ -22,8 +22,6 @@ from robotiq_sim_bridge.model.surface import triangle_corners
 TOPIC = "scene_markers"
 
 _TABLE_SIZE = (2.4, 2.4, 0.02)
-_TABLE_COLOUR = (0.8, 0.78, 0.74)
-_COLOURS = ((0.2, 0.62, 0.45), (0.8, 0.27, 0.27), (0.55, 0.42, 0.75), (0.9, 0.72, 0.2), (0.93, 0.5, 0.16))
 # A list of triangles is slow to send, so in a crowded scene those at rest take turns.
 _RESTING_MESHES_AT_ONCE = 4
 _AT_REST = 1e-5
@@ -53,7 +51,7 @@ class MarkerPublisher:
         self._publisher = node.create_publisher(MarkerArray, TOPIC, 10)
         self._prefix = frame_prefix
         self._header = Header(frame_id=WORLD)
-        self._table = self._marker("table", Marker.CUBE, _TABLE_SIZE, _TABLE_COLOUR)
+        self._table = self._marker("table", Marker.CUBE, _TABLE_SIZE, TABLE_COLOUR)
         self._table.id = 1  # An object may be called table too.
         self._table.pose.position.z = -_TABLE_SIZE[2] / 2
         self._scene: Scene = ()
@@ -97,7 +95,7 @@ class MarkerPublisher:
                 kind, size = Marker.SPHERE, (2 * radius, 2 * radius, 2 * radius)
             case _:
                 kind, size = Marker.TRIANGLE_LIST, (1.0, 1.0, 1.0)
-        marker = self._marker(item.name, kind, size, _COLOURS[zlib.crc32(item.name.encode()) % len(_COLOURS)])
+        marker = self._marker(item.name, kind, size, object_colour(item.name))
         if kind == Marker.TRIANGLE_LIST:
             marker.points = _points(item.colliders)
         return _Drawn(item, marker, kind == Marker.TRIANGLE_LIST)
