@@ -15,6 +15,9 @@ RUBBER_OFFSET, CORE_OFFSET = 2e-4, -1e-4  # m
 RUBBER_STIFFNESS = 1.5e5  # N/m
 RUBBER_DAMPING = 350.0  # N·s/m
 LIGHT_MASS = 0.08  # kg. That damping tips a lighter object until it chatters, so it meets only the core.
+# The pads' arc wedges a wide object against the table. On a hard one it slips in jerks, and so does the force.
+TABLE_STIFFNESS = 2e5  # N/m
+TABLE_DAMPING = 300.0  # N·s/m
 
 
 def tune_colliders(body: Usd.Prim) -> None:
@@ -23,16 +26,17 @@ def tune_colliders(body: Usd.Prim) -> None:
         _set_offsets(collider, 0.0)
 
 
+def tune_table(stage: Usd.Stage) -> None:
+    tune_colliders(stage.GetPrimAtPath(paths.TABLE))
+    _soften(stage.GetPrimAtPath(f"{paths.TABLE}_material"), TABLE_STIFFNESS, TABLE_DAMPING)
+
+
 def tune_pad(body: Usd.Prim) -> None:
     """Turns on the body's contact reports, and covers each of its colliders with rubber."""
     authoring.apply(body, ["PhysxContactReportAPI"], {"physxContactReport:threshold": ("float", 0.0)})
     rubber = authoring.define_material(body.GetStage(), paths.material("rubber"), 0.0)
-    spring: Attributes = {
-        "physxMaterial:compliantContactStiffness": ("float", RUBBER_STIFFNESS),
-        "physxMaterial:compliantContactDamping": ("float", RUBBER_DAMPING),
-    }
     defer_friction(rubber.GetPrim())
-    authoring.apply(rubber.GetPrim(), [], spring)
+    _soften(rubber.GetPrim(), RUBBER_STIFFNESS, RUBBER_DAMPING)
     for core in authoring.colliders_under(body):
         cover = _copy_collider(core, f"{core.GetName()}_rubber")
         authoring.bind_material(cover, rubber)
@@ -63,6 +67,14 @@ def defer_to_table(material: Usd.Prim, friction: float) -> None:
 def combine_friction(material: Usd.Prim, mode: str) -> None:
     combine: Attributes = {"physxMaterial:frictionCombineMode": ("uniform token", mode)}
     authoring.apply(material, ["PhysxMaterialAPI"], combine)
+
+
+def _soften(material: Usd.Prim, stiffness: float, damping: float) -> None:
+    spring: Attributes = {
+        "physxMaterial:compliantContactStiffness": ("float", stiffness),
+        "physxMaterial:compliantContactDamping": ("float", damping),
+    }
+    authoring.apply(material, ["PhysxMaterialAPI"], spring)
 
 
 def _set_offsets(collider: Usd.Prim, rest_offset: float) -> None:

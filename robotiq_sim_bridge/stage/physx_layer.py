@@ -18,13 +18,14 @@ from robotiq_sim_bridge.stage.physx_contact_layer import (
     is_light,
     tune_colliders,
     tune_pad,
+    tune_table,
 )
 from robotiq_sim_bridge.stage.robot_layer import coupled_joints, define_drive
 from robotiq_sim_bridge.stage.scene_layer import object_paths
 
 # The TGS solver takes a substep for each position iteration. Bodies that touch share the highest count.
 SUBSTEP_RATE = 16000.0  # Hz
-HARD_SUBSTEP_RATE = 32000.0  # Hz, for an object that is too light for the pads' rubber
+HARD_SUBSTEP_RATE = 32000.0  # Hz, for a closed loop, or an object that is too light for the pads' rubber
 FEATHER_MASS = 0.01  # kg. A lighter object passes so little force in a substep that it needs still more.
 _MIN_ITERATIONS, _MAX_ITERATIONS = 16, 255
 VELOCITY_ITERATIONS = 0  # With one, a 5 g block that is held still reports a spin of 10 rad/s.
@@ -41,6 +42,8 @@ def tune_scene(stage: Usd.Stage, scene: Scene, time_step: float) -> None:
         "physxScene:timeStepsPerSecond": ("uint", round(1 / time_step)),
         # With PGS, the pads pass through a light object.
         "physxScene:solverType": ("uniform token", "TGS"),
+        # Otherwise a heavy object creeps out of a hard grip.
+        "physxScene:solveArticulationContactLast": ("bool", True),
         # One robot is too little work for a GPU.
         "physxScene:enableGPUDynamics": ("bool", False),
         "physxScene:broadphaseType": ("uniform token", "MBP"),
@@ -50,7 +53,7 @@ def tune_scene(stage: Usd.Stage, scene: Scene, time_step: float) -> None:
         "physxScene:frictionCorrelationDistance": ("float", FRICTION_REACH),
     }
     authoring.apply(stage.GetPrimAtPath(paths.PHYSICS_SCENE), ["PhysxSceneAPI"], solver)
-    tune_colliders(stage.GetPrimAtPath(paths.TABLE))
+    tune_table(stage)
     for item, path in zip(scene, object_paths(scene), strict=True):
         tune_colliders(stage.GetPrimAtPath(path))
         defer_to_table(stage.GetPrimAtPath(f"{path}/material"), item.friction)
@@ -87,9 +90,16 @@ def tune_gripper(stage: Usd.Stage, cell: Cell, compliant: bool, time_step: float
     for name, ratio in coupled_joints(cell, compliant).items():
         couple(stage.GetPrimAtPath(paths.joint(name)), paths.joint(gripper.DRIVEN_JOINT), ratio)
     if compliant:
+        tune_loops(stage, time_step)
         for (side, sign), stop in zip(gripper.SIDES.items(), gripper.STOP_JOINTS, strict=True):
             add_spring(stage.GetPrimAtPath(paths.joint(f"robotiq_85_{side}_finger_tip_joint")), -sign)
             damp_stop(stage.GetPrimAtPath(paths.joint(stop)))
+
+
+def tune_loops(stage: Usd.Stage, time_step: float) -> None:
+    """For a gripper with closed five-bars, on which a heavy object rattles unless there are more substeps."""
+    count = stage.GetPrimAtPath(paths.ROBOT).GetAttribute("physxArticulation:solverPositionIterationCount")
+    count.Set(_iterations(HARD_SUBSTEP_RATE, time_step))
 
 
 def tune_object(body: Usd.Prim, item: SceneObject, time_step: float) -> None:
