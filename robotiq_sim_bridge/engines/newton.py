@@ -122,6 +122,8 @@ class NewtonEngine:
 
     def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None:
         self.data.qpos[self._coordinates], self.data.qvel[self._dofs] = positions, velocities
+        # Or, until the next step, the arm's drives would be seen to pull with all their might towards zero.
+        self.data.ctrl[self._arm_controls] = (*positions[:DRIVEN], *velocities[:DRIVEN])
         self._forces_known = self._derived = False
 
     def set_object(self, index: int, pose: Pose, twist: Twist) -> None:

@@ -16,7 +16,7 @@ from robotiq_sim_bridge.worker.simulation import Simulation
 
 def serve(channel: Channel) -> int:
     """Runs until the node goes or the simulation fails, and returns the exit status."""
-    # The simulation is closed after a failure is reported, as closing Isaac Sim ends the process.
+    # A failure is reported before the simulation is closed, which a broken engine may not survive.
     with contextlib.ExitStack() as cleanup:
         try:
             while not (first := channel.receive(None)):

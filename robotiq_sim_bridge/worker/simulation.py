@@ -144,13 +144,17 @@ class Simulation:
         before = self.snapshot()
         states = zip(before.object_poses.tolist(), before.object_twists.tolist(), strict=True)
         kept = dict(zip(self.scene, states, strict=True))
-        self._load(scene, moved)
-        self.engine.set_joints(*joints)
-        for slot, index in enumerate(self._movable):
-            if scene[index] in kept:
-                pose, twist = kept[scene[index]]
-                self.engine.set_object(slot, Pose.from_row(pose), Twist.from_row(twist))
-        self._drive_gripper(self.gripper.drive)
+        try:
+            self._load(scene, moved)
+        except Exception as error:  # Engines raise all kinds, and one bad object must not end the run.
+            self._load(self.scene, self._moved)
+            raise BridgeError(f"The engine could not load that, so nothing has changed: {error}") from error
+        finally:
+            self.engine.set_joints(*joints)
+            for slot, index in enumerate(self._movable):
+                if state := kept.get(self.scene[index]):
+                    self.engine.set_object(slot, Pose.from_row(state[0]), Twist.from_row(state[1]))
+            self._drive_gripper(self.gripper.drive)
 
     def _restart(self) -> None:
         self.engine.reset()

@@ -1,5 +1,7 @@
 """Changing the scene while it runs, resets, and repeatability."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.experiments import carrying
 from robotiq_sim_bridge.model.geometry import Pose, Twist
 from robotiq_sim_bridge.model.options import BACKENDS
+from robotiq_sim_bridge.model.shapes import Collider, Hull
 
 
 def test_spawning_and_deleting_disturb_neither_a_grip_nor_the_other_objects(trial):
@@ -24,6 +27,19 @@ def test_spawning_and_deleting_disturb_neither_a_grip_nor_the_other_objects(tria
     assert {state.detection for state in history} == {Detection.STOPPED_CLOSING}
     assert trial.slip(held, history[-1]) < 1e-4
     assert history[-1].object_poses[1, :3] == pytest.approx([0.3, -0.2, 0.02], abs=1e-4)
+
+
+def test_an_object_that_newton_cannot_load_changes_nothing(new_trial):
+    trial = new_trial()
+    _, held = carrying.lift(trial, trial.block(), 40)
+    flat = Hull(((0, 0, 0), (0.01, 0, 0), (0.02, 0, 0)), ((0, 1, 2),))
+    bad = dataclasses.replace(trial.block(name="bad"), colliders=(Collider("hull", flat),))
+    with pytest.raises(BridgeError, match="nothing has changed"):
+        trial.simulation.spawn(bad)
+    after = trial.wait(0.2)
+    assert [item.name for item in trial.simulation.scene] == ["block"]
+    assert after.force == pytest.approx(40, rel=0.05)
+    assert trial.slip(held, after) < 1e-4
 
 
 def test_an_object_has_the_pose_and_twist_that_it_was_given(trial):
