@@ -9,7 +9,7 @@ import signal
 import sys
 
 from ament_index_python.packages import PackageNotFoundError, get_package_prefix
-from launch import LaunchDescription
+from launch import Action, LaunchContext, LaunchDescription, SomeSubstitutionsType
 from launch.actions import (
     DeclareLaunchArgument,
     GroupAction,
@@ -19,6 +19,7 @@ from launch.actions import (
     Shutdown,
 )
 from launch.event_handlers import OnShutdown
+from launch.events.process import ProcessExited
 from launch.utilities import normalize_to_list_of_substitutions, perform_substitutions
 from launch_ros.actions import Node
 
@@ -26,7 +27,7 @@ from robotiq_sim_bridge.environments.prefix import share_folder
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.ros.parameter_file import read_parameter_file
 from robotiq_sim_bridge.ros.stop_request import LAUNCH_VARIABLE
-from robotiq_sim_bridge.settings import TABLE, check_name, read_settings
+from robotiq_sim_bridge.settings import TABLE, Settings, check_name, read_settings
 
 ARGUMENTS = {
     **{
@@ -37,7 +38,7 @@ ARGUMENTS = {
 }
 
 
-def generate_launch_description():
+def generate_launch_description() -> LaunchDescription:
     # An empty argument leaves the value to the parameter file. The group hides them from an including file.
     declarations = [
         DeclareLaunchArgument(name, default_value="", description=text) for name, text in ARGUMENTS.items()
@@ -46,7 +47,7 @@ def generate_launch_description():
     return LaunchDescription([GroupAction([*declarations, start])])
 
 
-def names_given():
+def names_given() -> list[SomeSubstitutionsType]:
     """The arguments meant for this file. The context can't tell, as it holds those of including files too."""
     frame = inspect.currentframe()
     while frame and not isinstance(frame.f_locals.get("self"), IncludeLaunchDescription):
@@ -54,7 +55,7 @@ def names_given():
     return [name for name, _ in frame.f_locals["self"].launch_arguments] if frame else []
 
 
-def start_nodes(context, names):
+def start_nodes(context: LaunchContext, names: list[SomeSubstitutionsType]) -> list[Action]:
     for name in names:
         check_name(perform_substitutions(context, normalize_to_list_of_substitutions(name)), ARGUMENTS)
     given = {name: value for name in ARGUMENTS if (value := context.launch_configurations[name])}
@@ -83,7 +84,7 @@ def start_nodes(context, names):
     return [stopping, bridge, *([rviz(settings)] if settings.rviz else [])]
 
 
-def rviz(settings):
+def rviz(settings: Settings) -> Node:
     try:
         get_package_prefix("rviz2")
     except PackageNotFoundError:
@@ -100,13 +101,13 @@ def rviz(settings):
     )
 
 
-def terminate(node):
+def terminate(node: Node) -> None:
     if node.return_code is None and (pid := (node.process_details or {}).get("pid")):
         with contextlib.suppress(ProcessLookupError):
             os.kill(pid, signal.SIGTERM)
 
 
-def end_launch(event, context):
+def end_launch(event: ProcessExited, context: LaunchContext) -> list[Action] | None:
     if context.is_shutdown:
         return None
     if event.returncode:
