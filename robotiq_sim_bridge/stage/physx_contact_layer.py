@@ -15,7 +15,7 @@ RUBBER_OFFSET, CORE_OFFSET = 2e-4, -1e-4  # m
 RUBBER_STIFFNESS = 1.5e5  # N/m
 RUBBER_DAMPING = 350.0  # N·s/m
 LIGHT_MASS = 0.08  # kg. That damping tips a lighter object until it chatters, so it meets only the core.
-# The pads' arc wedges a wide object against the table. On a hard one it slips in jerks, and so does the force.
+# The pads' arc wedges a wide object against the table. On a hard one it slips, and the force jerks.
 TABLE_STIFFNESS = 2e5  # N/m
 TABLE_DAMPING = 300.0  # N·s/m
 
