@@ -18,6 +18,7 @@ LIGHT_MASS = 0.08  # kg. That damping tips a lighter object until it chatters, s
 # The pads' arc wedges a wide object against the table. On a hard one it slips, and the force jerks.
 TABLE_STIFFNESS = 2e5  # N/m
 TABLE_DAMPING = 300.0  # N·s/m
+LIGHT_TABLE_DAMPING = 100.0  # N·s/m, if the scene has a light object. Heavy ones then bounce more.
 
 
 def tune_colliders(body: Usd.Prim) -> None:
@@ -28,7 +29,8 @@ def tune_colliders(body: Usd.Prim) -> None:
 
 def tune_table(stage: Usd.Stage) -> None:
     tune_colliders(stage.GetPrimAtPath(paths.TABLE))
-    _soften(stage.GetPrimAtPath(f"{paths.TABLE}_material"), TABLE_STIFFNESS, TABLE_DAMPING)
+    damping = LIGHT_TABLE_DAMPING if _light_objects(stage) else TABLE_DAMPING
+    _soften(stage.GetPrimAtPath(f"{paths.TABLE}_material"), TABLE_STIFFNESS, damping)
 
 
 def tune_pad(body: Usd.Prim) -> None:
@@ -43,7 +45,7 @@ def tune_pad(body: Usd.Prim) -> None:
         _set_offsets(cover, RUBBER_OFFSET)
         _set_offsets(core, CORE_OFFSET)
         UsdPhysics.FilteredPairsAPI.Apply(cover).CreateFilteredPairsRel().AddTarget(paths.ROBOT)
-        for item in filter(is_light, body.GetStage().GetPrimAtPath(paths.OBJECTS).GetChildren()):
+        for item in _light_objects(body.GetStage()):
             UsdPhysics.FilteredPairsAPI.Apply(item).CreateFilteredPairsRel().AddTarget(cover.GetPath())
 
 
@@ -67,6 +69,10 @@ def defer_to_table(material: Usd.Prim, friction: float) -> None:
 def combine_friction(material: Usd.Prim, mode: str) -> None:
     combine: Attributes = {"physxMaterial:frictionCombineMode": ("uniform token", mode)}
     authoring.apply(material, ["PhysxMaterialAPI"], combine)
+
+
+def _light_objects(stage: Usd.Stage) -> list[Usd.Prim]:
+    return [item for item in stage.GetPrimAtPath(paths.OBJECTS).GetChildren() if is_light(item)]
 
 
 def _soften(material: Usd.Prim, stiffness: float, damping: float) -> None:
