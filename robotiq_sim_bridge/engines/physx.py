@@ -11,9 +11,9 @@ from pxr import Usd
 from robotiq_sim_bridge.engines.physx_contacts import PadContacts
 from robotiq_sim_bridge.engines.physx_readback import read_back
 from robotiq_sim_bridge.engines.physx_robot import Articulation
-from robotiq_sim_bridge.engines.physx_stage import mount_frame, touchable
 from robotiq_sim_bridge.engines.physx_world import PhysxWorld
 from robotiq_sim_bridge.engines.protocol import PadState
+from robotiq_sim_bridge.engines.stage_lookup import contact_partners, incoming_joint_frame
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model.cell import DRIVEN
 from robotiq_sim_bridge.model.geometry import Array, Pose, Twist, Wrench
@@ -40,7 +40,7 @@ class PhysxEngine:
         if self._stepped:
             self._keep_loads()
         usd = Usd.Stage.Open(str(stage.file))
-        self._mount, self._touchable = mount_frame(usd, stage.rig.mounted), touchable(usd)
+        self._mount, self._touchable = incoming_joint_frame(usd, stage.rig.mounted), contact_partners(usd)
         self._stage = stage
         self.world.open(stage.file)
         self._restart()

@@ -32,6 +32,22 @@ def test_round_objects_are_lifted_with_the_force_asked(trial, shape, size, force
     assert trial.slip(gripped, raised) < 0.001
 
 
+@pytest.mark.parametrize(
+    "cylinder",
+    [
+        {"size": (0.04, 0.05)},
+        {"size": (0.04, 0.05), "position": (0.45, 0.1333, 0.03), "gravity": False},
+        {"size": (0.03, 0.1), "rpy": (math.pi / 2, 0, 0)},
+    ],
+    ids=["standing", "floating", "lying"],
+)
+def test_the_force_on_a_cylinder_is_steady(trial, cylinder):
+    grip = pinch(trial, trial.block(shape="cylinder", **cylinder), cylinder["size"][0], 127, speed=0.15)
+    assert grip.mean_forces == pytest.approx((127, 127), rel=0.05)
+    # The table may take a share from one pad to the other, so there only their mean has to be steady.
+    assert (np.ptp(grip.mean_forces) if cylinder.get("gravity", True) else grip.ripple) < 0.02 * 127
+
+
 @pytest.mark.parametrize("speed", [0.01, 0.15])
 def test_an_object_off_the_centre_and_askew_is_pushed_square(trial, speed):
     trial.start(trial.block(0.03, mass=0.5, position=(0.465, 0.1333, 0.02), rpy=(0, 0, 0.2)))
