@@ -46,12 +46,13 @@ def _check(job: Job) -> int:
     for group in groups:
         if group not in CHECKS:
             raise BridgeError(f"--only: unknown group '{group}'. {suggest(group, CHECKS)}")
-    if groups == ["encompassing"] and not options.compliant:
-        raise BridgeError("The parallel linkage does not encompass. Add --linkage compliant.")
 
     print("Loading the robot. The first time, Newton compiles its kernels for a minute or two.")
     simulation = Simulation(options, read_scene(arguments.scene, build_cell(options.fingertip)))
     job.cleanup.callback(simulation.close)
+    options = simulation.options
+    if groups == ["encompassing"] and not options.compliant:
+        raise BridgeError("The parallel linkage does not encompass. Add --linkage compliant.")
     rows: list[Row] = []
     for number, group in enumerate(groups, 1):
         print(f"[{number}/{len(groups)}] {group} ...", flush=True)

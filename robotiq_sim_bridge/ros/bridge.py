@@ -79,7 +79,7 @@ class Bridge:
         frame_prefix = f"{node.get_namespace()}/".lstrip("/")
         node.declare_fact("open_gap", ready.linkage.open_gap, "Metres between the open pads of this gripper.")
         self._outputs = Outputs(node, simulation, frame_prefix)
-        self._diagnostics = DiagnosticsPublisher(node, start.options, settings.real_time_factor)
+        self._diagnostics = DiagnosticsPublisher(node, ready.options, settings.real_time_factor)
         if importlib.util.find_spec("simulation_interfaces"):
             from robotiq_sim_bridge.ros.entity_services import EntityServices
             from robotiq_sim_bridge.ros.run_services import RunServices

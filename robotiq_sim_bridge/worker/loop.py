@@ -34,7 +34,7 @@ class Loop:
         simulation = self._simulation
         rig = simulation.rig
         links = {name: (rig.bodies.index(body), pose) for name, (body, pose) in rig.links.items()}
-        self._channel.send(messages.Ready(rig.linkage, links, simulation.snapshot()))
+        self._channel.send(messages.Ready(simulation.options, rig.linkage, links, simulation.snapshot()))
         while True:
             for message in self._channel.receive(self._wait()):
                 self._serve(message)

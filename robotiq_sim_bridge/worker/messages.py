@@ -90,6 +90,8 @@ class Place:
 class Ready:
     """The simulation has loaded. A mounted asset has a linkage and bodies of its own."""
 
+    options: SimulationOptions
+    """As started, but with the linkage that it got."""
     linkage: Linkage
     links: dict[str, tuple[int, Pose]]
     """For each link that has mass, its body's row in `Snapshot.body_poses`, and its pose in that body."""

@@ -43,7 +43,11 @@ any_message = st.one_of(
     st.builds(messages.Pulse, st.sampled_from(messages.RunState), st.none() | numbers, ids),
     st.builds(messages.Sample, snapshots, st.none(), ids, st.booleans(), st.sampled_from([None, ()])),
     st.builds(
-        messages.Ready, st.builds(Linkage, numbers), st.dictionaries(texts, st.tuples(ids, poses)), snapshots
+        messages.Ready,
+        st.builds(SimulationOptions, texts),
+        st.builds(Linkage, numbers),
+        st.dictionaries(texts, st.tuples(ids, poses)),
+        snapshots,
     ),
     st.just(messages.Loading()),
 )
