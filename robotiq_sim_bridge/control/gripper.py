@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from robotiq_sim_bridge.control.grip_goal import Detection, GripGoal, GripOutcome, GripResult
-from robotiq_sim_bridge.control.gripper_servo import ARRIVED, Drive, GripperReading, GripperServo
+from robotiq_sim_bridge.control.gripper_servo import Drive, GripperReading, GripperServo
 from robotiq_sim_bridge.model import gripper
 from robotiq_sim_bridge.model.linkage import Linkage
 
@@ -11,30 +11,30 @@ STALL_TIME = 0.06  # s
 PATIENCE = 10.0  # s past the time at which the fingers should have arrived
 
 _STILL = 5e-5  # m within STALL_TIME, which is less than half of the slowest speed
+_RATTLING = 3e-4  # m. Fingers that have long been at full force may shake this much, and still be stalled.
 _FORCE_STANDS = 0.015  # of the request
 _FORCE_WAIT = 0.2  # s. A force that has not settled by then, as on a shaking arm, will not.
 _PADS_MET = 3e-4  # m
-_PAST_CLOSED = gripper.CLOSED_ANGLE + 0.02  # So that the pads stop each other, or what lies between them.
+_PAST_CLOSED = 0.02  # rad, so that the pads stop each other, or what lies between them.
 _KEEP_PRESSING = 0.005  # rad
 
 
 class GripperController:
     """Each tick, `update` gives the drive's settings, and `observe` is told what came of them."""
 
-    def __init__(self, linkage: Linkage, period: float, damping: float) -> None:
-        self._linkage, self._period, self._damping = linkage, period, damping
+    def __init__(self, linkage: Linkage, period: float, damping: float, pad_skin: float = 0.0) -> None:
+        self._linkage, self._period, self._damping, self._pad_skin = linkage, period, damping, pad_skin
+        self._closed = max(gripper.CLOSED_ANGLE, linkage.angle(0.0)) + _PAST_CLOSED
         self._results: list[GripResult] = []
         self.reset()
 
     def reset(self) -> None:
         """For a gripper that has been put back open and at rest."""
-        self._servo = GripperServo(
-            self._linkage, self._period, self._damping, gripper.MAX_FORCE, gripper.MAX_SPEED
-        )
+        self._servo = GripperServo(self._linkage, self._period, self._damping, self._pad_skin)
         self._reading = GripperReading(0.0, self._linkage.open_gap, (0.0, 0.0), 0.0)
         self._goal: GripGoal | None = None
         self._time_left = 0.0
-        self._still_angle, self._still_time = 0.0, 0.0
+        self._still_angle = self._still_time = self._pressing_time = 0.0
         self.detection = Detection.AT_TARGET
 
     @property
@@ -43,7 +43,7 @@ class GripperController:
 
     def command(self, goal: GripGoal) -> None:
         self._finish(GripOutcome.ABORTED, "a newer goal took over")
-        target = self._linkage.angle(min(goal.gap, self._linkage.open_gap)) if goal.gap > 0 else _PAST_CLOSED
+        target = self._linkage.angle(min(goal.gap, self._linkage.open_gap)) if goal.gap > 0 else self._closed
         self._servo.aim(target, goal.speed, goal.force)
         self._goal = goal
         self._time_left = abs(self._linkage.gap(self._reading.angle) - goal.gap) / goal.speed + PATIENCE
@@ -69,14 +69,17 @@ class GripperController:
         self._reading = reading
         servo = self._servo
         travel = abs(reading.angle - self._still_angle) * self._linkage.lever(reading.angle)
-        if servo.saturated and not servo.ramping and travel < _STILL:
+        self._pressing_time = (
+            self._pressing_time + self._period if servo.saturated and not servo.ramping else 0.0
+        )
+        if self._pressing_time and travel < (_RATTLING if self._pressing_time > _FORCE_WAIT else _STILL):
             self._still_time += self._period
         else:
             self._still_angle, self._still_time = reading.angle, 0.0
 
         remaining = servo.remaining(reading.angle)
         stalled = self._still_time >= STALL_TIME and self._force_stands()
-        if abs(remaining) <= ARRIVED or (stalled and remaining > 0 and reading.gap < _PADS_MET):
+        if servo.arrived(reading) or (stalled and remaining > 0 and reading.gap < _PADS_MET):
             self.detection = Detection.AT_TARGET
             self._finish(GripOutcome.REACHED)
         elif stalled:
@@ -100,12 +103,11 @@ class GripperController:
     def _stop(self) -> None:
         """Fingers in free air stay where they are. A grip goes on with the force that it has now."""
         servo, reading = self._servo, self._reading
-        remaining = servo.remaining(reading.angle)
-        if servo.saturated or (reading.pinching and remaining > 0):
-            force = servo.force if servo.saturated else min(reading.force, servo.force)
-            servo.aim(
-                reading.angle + (_KEEP_PRESSING if remaining > 0 else -_KEEP_PRESSING), servo.speed, force
-            )
+        if servo.saturated:
+            onwards = _KEEP_PRESSING if servo.closing else -_KEEP_PRESSING
+            servo.aim(reading.angle + onwards, servo.speed, servo.force)
+        elif reading.pinching and servo.remaining(reading.angle) > 0:
+            servo.aim(reading.angle + _KEEP_PRESSING, servo.speed, min(reading.force, servo.force))
         else:
             servo.halt(reading.angle)
             self.detection = Detection.AT_TARGET

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+from robotiq_sim_bridge.model.gripper import MAX_FORCE, MAX_SPEED, POSITION_RESOLUTION
 from robotiq_sim_bridge.model.linkage import Linkage
 
 ACCELERATION = 3.0  # m/s² of the gap: full speed within 4 mm
@@ -53,11 +54,11 @@ class Drive(NamedTuple):
 
 
 class GripperServo:
-    def __init__(self, linkage: Linkage, period: float, damping: float, force: float, speed: float) -> None:
-        self._linkage, self._period, self._damping = linkage, period, damping
-        self.target, self.speed = 0.0, speed
-        self.force = self._final_force = force
-        self.drive = Drive(0.0, force * linkage.lever(0.0))
+    def __init__(self, linkage: Linkage, period: float, damping: float, pad_skin: float) -> None:
+        self._linkage, self._period, self._damping, self._pad_skin = linkage, period, damping, pad_skin
+        self.target, self.speed = 0.0, MAX_SPEED
+        self.force = self._final_force = MAX_FORCE
+        self.drive = Drive(0.0, MAX_FORCE * linkage.lever(0.0))
         self.saturated = False
         """Whether the drive is at maxForce."""
         self._force_step = 0.0
@@ -69,13 +70,11 @@ class GripperServo:
 
     def aim(self, target: float, speed: float, force: float) -> None:
         """`target` is an angle. The force changes along a ramp if something is being held."""
-        self._squeezing = self._squeezing and target >= self.target
+        # A goal at a held object's own width keeps the grip, though the pads have sunk in a little.
+        skin_left = self._pad_skin * max(1 - self._last.force / MAX_FORCE, 0.0)
+        wider_by = self._linkage.gap(target) - (self._last.gap - skin_left)
+        self._squeezing = self._last.pinching and wider_by < POSITION_RESOLUTION
         self.target, self.speed = target, speed
-        if self.saturated and self._push * self.remaining(self._last.angle) < 0:
-            self._let_go()
-            self._closing_speed = 0.0
-        if not self.saturated:
-            self.force = force
         if force != self._final_force:
             self._force_step = abs(force - self.force) * self._period / FORCE_RAMP
         self._final_force = force
@@ -88,20 +87,32 @@ class GripperServo:
         """Metres of gap to the target, positive when closing. One inside an object is never arrived at."""
         return (self.target - angle) * self._linkage.lever(angle) + (_GIVE if self._squeezing else 0.0)
 
+    def arrived(self, reading: GripperReading) -> bool:
+        """Pads that have only just met an object have not: they are about to squeeze it."""
+        return abs(self.remaining(reading.angle)) <= ARRIVED and (self._squeezing or not reading.pinching)
+
+    @property
+    def closing(self) -> bool:
+        """Which way the drive pushes against a load."""
+        return self._push > 0
+
     @property
     def ramping(self) -> bool:
         return self.force != self._final_force
 
     def trimming(self, reading: GripperReading) -> bool:
-        return self.saturated and reading.pinching and self._push > 0
+        return self.saturated and reading.pinching and self.closing
 
     def update(self, reading: GripperReading) -> Drive:
         lever = self._linkage.lever(reading.angle)
-        self._squeezing = reading.pinching and self.remaining(reading.angle) > 0
+        self._squeezing = reading.pinching and self.remaining(reading.angle) > -ARRIVED
         remaining = self.remaining(reading.angle)
         moved = (reading.angle - self._last.angle) * lever / self._period
         if self.saturated and self._last.force > _TOUCH > reading.force:
             self._let_go()  # The object has gone.
+        elif self.saturated and self._push * remaining < 0:
+            self._let_go()  # The target is the other way now.
+            self._closing_speed = 0.0
         else:
             self._overcome_load(reading, moved, lever, remaining)
         self._last = reading
@@ -110,7 +121,7 @@ class GripperServo:
         change = math.copysign(wanted, remaining) - self._closing_speed
         self._closing_speed += _clamp(change, ACCELERATION * self._period)
 
-        to_go = self._final_force - self.force
+        to_go = self._final_force - self.force if self.saturated else 0.0
         self.force = self._final_force - (to_go - _clamp(to_go, self._force_step))
         max_torque = self.force * lever * self._trim
         full_push = _SATURATION * max_torque / self._damping

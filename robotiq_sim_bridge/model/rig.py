@@ -56,3 +56,5 @@ class CellStage:
     objects: tuple[str, ...]
     """The rigid body of each object that is not fixed, in the scene's order."""
     drives: Drives
+    pad_skin: float = 0.0
+    """By how much the gap exceeds an object's width when the pads first touch it."""

@@ -17,6 +17,7 @@ from robotiq_sim_bridge.stage.asset.fitting import fit_asset
 from robotiq_sim_bridge.stage.asset.mount import mount_asset
 from robotiq_sim_bridge.stage.asset.tuning import tune_asset
 from robotiq_sim_bridge.stage.physics_parts import find_parts
+from robotiq_sim_bridge.stage.physx_contact_layer import RUBBER_OFFSET
 from robotiq_sim_bridge.stage.robot_layer import author_arm, author_gripper
 from robotiq_sim_bridge.stage.scene_layer import author_scene, object_paths
 from robotiq_sim_bridge.stage.visual_layer import author_visuals
@@ -67,7 +68,9 @@ def write_stage(
 
     stage.Save()
     movable = tuple(path for item, path in zip(scene, object_paths(scene), strict=True) if not item.fixed)
-    return CellStage(file, _fingerprint(stage), rig, movable, tuning_layer.read_drives(stage, rig, overrides))
+    drives = tuning_layer.read_drives(stage, rig, overrides)
+    pad_skin = 2 * RUBBER_OFFSET if options.backend == "physx" else 0.0
+    return CellStage(file, _fingerprint(stage), rig, movable, drives, pad_skin)
 
 
 def _begin_layer(stage: Usd.Stage, name: str) -> None:

@@ -10,6 +10,7 @@ from robotiq_sim_bridge.model.geometry import GRAVITY
 from robotiq_sim_bridge.model.scene import TABLE_FRICTION, Scene
 from robotiq_sim_bridge.stage import authoring, paths
 
+_NO_FRICTION = 1e-4  # MuJoCo's friction cone needs some width.
 _TABLE_SIDE = 2.4  # As drawn. It collides as an endless plane, so nothing can fall for ever.
 
 
@@ -47,6 +48,6 @@ def author_scene(stage: Usd.Stage, scene: Scene) -> None:
             authoring.place(prim, item.pose)
         else:
             prim = authoring.define_body(stage, path, item.pose, item.inertial)
-        material = authoring.define_material(stage, f"{path}/material", item.friction)
+        material = authoring.define_material(stage, f"{path}/material", max(item.friction, _NO_FRICTION))
         for collider in item.colliders:
             authoring.define_collider(prim, collider, material)

@@ -16,6 +16,7 @@ from robotiq_sim_bridge.engines.choice import start_engine
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model.cell import DRIVEN, build_cell
 from robotiq_sim_bridge.model.geometry import Array, Pose, Twist
+from robotiq_sim_bridge.model.gripper import STOP_JOINTS
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.scene import Scene, SceneObject
 from robotiq_sim_bridge.model.tuning_file import all_optional, read_tuning
@@ -46,9 +47,13 @@ class Simulation:
             shutil.rmtree(self._folder)
             raise
         self._first_scene = scene
+        if not self.rig.to_ros[-len(STOP_JOINTS) :].any():  # `auto` may have met an asset that has no other.
+            self.options = dataclasses.replace(options, linkage="parallel")
         self._tuning = all_optional(self._tuning)  # Objects that a rule names may go from now on.
         period, drives = self.steps_per_tick * options.time_step, self.stage.drives
-        self.gripper = GripperController(self.rig.linkage, period, drives.gripper.damping)
+        self.gripper = GripperController(
+            self.rig.linkage, period, drives.gripper.damping, self.stage.pad_skin
+        )
         self.arm = ArmController(self.cell, options.time_step, self.steps_per_tick, drives.arm)
         self._restart()
 

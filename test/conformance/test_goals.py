@@ -49,6 +49,19 @@ def test_an_obstacle_stalls_the_opening_fingers(trial):
     assert trial.wait(0.2).detection is Detection.STOPPED_OPENING
 
 
+@pytest.mark.parametrize("force", [20, 60, 235])
+def test_a_cup_is_gripped_from_the_inside(trial, force):
+    trial.start()
+    trial.grip(0.0, 60)
+    trial.move(0.3, z=0.004)
+    trial.simulation.spawn(trial.block(shape="cup", size=(0.07, 0.04, 0.003)))
+    grip = trial.grip(0.085, force)
+    history = trial.run(0.5)
+    assert grip.result.outcome is GripOutcome.STALLED
+    assert len(grip.history) < 100
+    assert {state.detection for state in history} == {Detection.STOPPED_OPENING}
+
+
 def test_cancelled_fingers_stop_and_stay(trial):
     trial.start()
     trial.simulation.gripper.command(GripGoal(7, 0.0, 60, 0.15))
@@ -96,6 +109,25 @@ def test_a_new_force_on_a_held_object_comes_smoothly_and_within_a_second(trial, 
     assert np.abs(np.diff(forces)).max() < 20
     assert 15 < min(forces) < max(forces) < 247
     assert trial.slip(raised, trial.wait(0.3)) < 5e-4
+
+
+@pytest.mark.parametrize("force", [100, 235])
+def test_a_goal_at_a_held_objects_own_width_keeps_the_grip(trial, force):
+    _, raised = carrying.lift(trial, trial.block(mass=3.0), force)
+    grip = trial.grip(0.0399, force)
+    history = grip.history + trial.run(0.3)
+    assert grip.result.outcome is GripOutcome.STALLED
+    assert [state.force for state in history] == pytest.approx([force] * len(history), rel=0.05)
+    assert trial.slip(raised, history[-1]) < 1e-4
+    assert trial.grip(0.0405, force).result.outcome is GripOutcome.REACHED
+
+
+def test_an_opening_goal_that_is_withdrawn_within_a_tick_leaves_the_grip_alone(trial):
+    trial.start(trial.block())
+    trial.grip(0.0, 200)
+    trial.simulation.gripper.command(GripGoal(7, 0.085, 20, 0.15))
+    trial.simulation.gripper.cancel(7)
+    assert [state.force for state in trial.run(0.2)] == pytest.approx([200] * 20, rel=0.05)
 
 
 def test_a_repeat_of_the_goal_in_force_answers_at_once(trial):
