@@ -1,7 +1,13 @@
 """Fixtures of real simulations."""
 
+import signal
+
 import pytest
 from trials import EVERY_ROBOT, open_trial
+
+# Run as a script's background job, the suite would pass an ignored Ctrl-C on to all that it starts.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="module", params=EVERY_ROBOT, ids="-".join)

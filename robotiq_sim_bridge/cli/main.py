@@ -39,6 +39,9 @@ def main(words: Sequence[str] | None = None) -> int:
 def guarded(action: Callable[[], int]) -> int:
     """The exit status of `action`. What the user can put right is a message, and Ctrl-C is quiet."""
     try:
+        # A script's shell has its background jobs ignore SIGINT, and `kill -INT` is how a script ends one.
+        if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
         # Whoever started this Python may have held Ctrl-C back, so that it can't hit an import.
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
         return action()

@@ -1,4 +1,4 @@
-"""Writes the stage: plain layers for the robot and the scene, and the engine's tuning as a layer over them."""
+"""Writes the stage: plain layers for the robot and the scene, and the engine's tuning over them."""
 
 from __future__ import annotations
 
