@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import resource
+import socket
 import sys
 import time
+from collections.abc import Callable
 from typing import Any
 
 import mujoco
@@ -19,19 +22,50 @@ from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model.cell import build_cell
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.scene_file import read_scene
+from robotiq_sim_bridge.worker.channel import Channel, ChannelClosed
+from robotiq_sim_bridge.worker.loop import Loop
+from robotiq_sim_bridge.worker.messages import Credit, Message, Sample, Start
 from robotiq_sim_bridge.worker.simulation import Simulation
 
 _STEPS = 5000
 
 
+class _EagerNode(Channel):
+    """The worker's end of a real socket pair, whose other end takes every state at once, until `done`."""
+
+    def __init__(self, done: Callable[[], bool]) -> None:
+        self._ends, self._done = socket.socketpair(), done
+        self._samples = 0
+        super().__init__(self._ends[0])
+
+    def send(self, message: Message) -> None:
+        super().send(message)
+        self._ends[1].recv(1 << 20)
+        self._samples += isinstance(message, Sample)
+
+    def receive(self, timeout: float | None) -> list[Message]:
+        if self._done():
+            raise ChannelClosed
+        taken, self._samples = self._samples, 0
+        return [*super().receive(timeout), Credit(taken)]
+
+
 def steps(simulation: Simulation) -> dict[str, float]:
-    """Steps a second of the loop, reading everything at each tick, and of `mj_step` on the same motion."""
-    engine = _start_carrying(simulation)
+    """Steps a second of the worker's loop, and of `mj_step` on the same motion."""
+    _start_carrying(simulation)
     begun = time.perf_counter()
     for _ in range(_STEPS // simulation.steps_per_tick):
         simulation.step(simulation.steps_per_tick)
-        state = simulation.snapshot()
-    loop = time.perf_counter() - begun
+        simulation.snapshot()
+    every_state = time.perf_counter() - begun
+
+    engine = _start_carrying(simulation)
+    first, start = simulation.steps, Start(simulation.options, simulation.scene, 0.0, 100.0)
+    begun = time.perf_counter()
+    with contextlib.suppress(ChannelClosed):
+        Loop(simulation, _EagerNode(lambda: simulation.steps - first >= _STEPS), start).run()
+    loop = (simulation.steps - first) / (time.perf_counter() - begun)
+    state = simulation.snapshot()
     if state.object_poses[0, 2] < 0.05:
         raise BridgeError("The block was dropped, so this was not the load that the benchmark is about.")
 
@@ -47,7 +81,7 @@ def steps(simulation: Simulation) -> dict[str, float]:
         mujoco.mj_step(model, data)
         bare += time.perf_counter() - begun
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-    return {"loop": _STEPS / loop, "bare": _STEPS / bare, "memory": memory}
+    return {"loop": loop, "every_state": _STEPS / every_state, "bare": _STEPS / bare, "memory": memory}
 
 
 def _start_carrying(simulation: Simulation) -> NewtonEngine:

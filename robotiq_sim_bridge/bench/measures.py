@@ -43,6 +43,8 @@ class Measures:
         yield Figure("whole bridge", "steps/s", bridge)
         shares = [100 * engine["loop"] / engine["bare"] for engine, _ in rounds]
         yield Figure("worker's loop against mj_step", "%", shares, at_least=50)
+        shares = [100 * engine["every_state"] / engine["bare"] for engine, _ in rounds]
+        yield Figure("the same, with no state dropped", "%", shares)
         shares = [100 * rate / engine["bare"] for engine, rate in rounds]
         yield Figure("whole bridge against mj_step", "%", shares, at_least=33)
         multiples = [rate / statistics.median(newton) for rate in bridge]

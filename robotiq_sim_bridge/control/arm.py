@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -40,8 +41,9 @@ class ArmController:
         self._tick = time_step * steps_per_tick
         gains = gains or [arm_gains(hinge, time_step) for hinge in HINGES.values()]
         self._stiffness = np.array([each.stiffness for each in gains])
-        self._max_offset = np.array([hinge.max_torque for hinge in HINGES.values()]) / self._stiffness
-        self._min_offset = -self._max_offset
+        self._max_offset = (
+            np.array([hinge.max_torque for hinge in HINGES.values()]) / self._stiffness
+        ).tolist()
         # Added to the targets, so that the drives carry the arm's weight with no error left over.
         self._offsets = np.zeros(2 * JOINTS)
         self._position_offsets = self._offsets[:JOINTS]
@@ -78,37 +80,39 @@ class ArmController:
         if self._goal is None or self._replan:
             return None
         time = self._motion.time - self._tick - self._goal.delay
-        return ArmProgress(self._goal.id, time, self._desired.tolist(), self._actual.tolist())
+        return ArmProgress(self._goal.id, time, self._desired.tolist(), self._actual)
 
     def update(self, positions: Array, velocities: Array) -> Array:
         """A row for each physics step of this tick: six position targets, then six velocity targets."""
-        if self._goal or self._replan:
-            self._actual = np.concatenate((positions, velocities))
-            if self._goal and self._replan:
-                self._start(self._goal)
-            if self._goal:
-                self._judge(self._goal)
-            if self._replan:
-                self._plan(braking(self._present_state()))
-                self._replan = False
+        self._actual = positions.tolist() + velocities.tolist()
+        if self._goal and self._replan:
+            self._start(self._goal)
+        if self._goal:
+            self._judge(self._goal)
+        if self._replan:
+            self._plan(braking(self._present_state()))
+            self._replan = False
         states = self._motion.states
-        errors, offsets = states[0, :JOINTS] - positions, self._position_offsets
-        errors[np.abs(errors) < _DEADBAND] = 0.0
-        offsets += errors * (_INTEGRAL_RATE * self._tick)
-        np.maximum(np.minimum(offsets, self._max_offset, out=offsets), self._min_offset, out=offsets)
+        # Six numbers are quicker one by one than as an array.
+        gain, offsets = _INTEGRAL_RATE * self._tick, self._offsets
+        for joint, error in enumerate(map(operator.sub, states[0, :JOINTS].tolist(), self._actual)):
+            if not -_DEADBAND < error < _DEADBAND:
+                offset = offsets.item(joint) + gain * error
+                if abs(offset) <= self._max_offset[joint]:
+                    offsets[joint] = offset
         self._motion.advance()
-        self._previous = positions.copy()
-        return states + self._offsets
+        self._previous = positions
+        return states + offsets
 
     def _start(self, goal: ArmGoal) -> None:
         state = self._present_state()
         points = following(goal, state, self._tick)
         curve = Spline(points)
         start = curve.sample(np.zeros(1))[0]
-        self._path_limits, self._goal_limits = np.array(goal.path_tolerances), np.array(goal.goal_tolerances)
+        self._path_limits, self._goal_limits = goal.path_tolerances, np.array(goal.goal_tolerances)
         self._end, self._end_time = np.array((*points[-1].positions, *STILL)), points[-1].time
         # A trajectory that begins too far from the arm fails here, before the join can hide the distance.
-        if self._within_path_tolerances((start - self._actual) * np.repeat((1.0, 0.0), JOINTS)):
+        if self._within_path_tolerances([*start[:JOINTS], *self._actual[JOINTS:]]):
             join = joining(state, start)
             duration = max(self._end_time, join[-1].time)
             self._motion = Motion([curve, Spline(join)], duration, *self._timing)
@@ -118,7 +122,7 @@ class ArmController:
         overtime = self._motion.time - self._end_time
         if overtime < 0:
             self._desired = self._motion.states[0]
-            self._within_path_tolerances(self._desired - self._actual)
+            self._within_path_tolerances(self._desired.tolist())
             return
         self._desired = self._end
         errors = np.abs(self._end - self._actual)
@@ -132,11 +136,13 @@ class ArmController:
             reason = f"Aborted due to goal_time_tolerance exceeding by {overtime:f} seconds"
             self._finish(ArmOutcome.GOAL_TOLERANCE_VIOLATED, f"{reason}: {_worst(errors, self._goal_limits)}")
 
-    def _within_path_tolerances(self, errors: Array) -> bool:
+    def _within_path_tolerances(self, desired: list[float]) -> bool:
         """Ends the goal if not."""
-        if not np.count_nonzero(np.abs(errors) > self._path_limits):
+        errors = list(map(abs, map(operator.sub, desired, self._actual)))
+        if not any(map(operator.gt, errors, self._path_limits)):
             return True
-        reason = f"Aborted due to path tolerance violation: {_worst(np.abs(errors), self._path_limits)}"
+        worst = _worst(np.array(errors), np.array(self._path_limits))
+        reason = f"Aborted due to path tolerance violation: {worst}"
         self._finish(ArmOutcome.PATH_TOLERANCE_VIOLATED, reason)
         return False
 
@@ -151,8 +157,8 @@ class ArmController:
         commanded: Array = self._motion.states[0]
         if np.abs(commanded - self._actual)[:JOINTS].max() < _OFF_COURSE:
             return commanded
-        self._carry_own_weight(self._actual)  # What the integrator holds now is the push on the obstacle.
-        positions = self._actual[:JOINTS]
+        self._carry_own_weight(np.array(self._actual))  # The integrator holds the push on the obstacle.
+        positions = np.array(self._actual[:JOINTS])
         # PhysX reports a velocity for a joint that is blocked.
         return np.concatenate((positions, (positions - self._previous) / self._tick))
 

@@ -13,7 +13,7 @@ from robotiq_sim_bridge.model.ur5e import HINGES
 BRAKING = 10.0
 """rad/s², for changes of speed that no trajectory asked for. It is under 1 g at the arm's full reach."""
 
-_TICKS_AHEAD = 50
+_TICKS_AHEAD = 100
 _AT_REST = 0.01  # rad/s
 _LOWER = np.array([h.lower for h in HINGES.values()] + [-h.max_velocity for h in HINGES.values()])
 _UPPER = np.array([h.upper for h in HINGES.values()] + [h.max_velocity for h in HINGES.values()])

@@ -45,7 +45,8 @@ class GripperReading(NamedTuple):
     @property
     def pinching(self) -> bool:
         """Whether both pads press, and are parallel. Otherwise the links may carry part of the load."""
-        return min(self.pad_forces) > _TOUCH and self.off_stop < _ON_STOP
+        left, right = self.pad_forces
+        return left > _TOUCH and right > _TOUCH and self.off_stop < _ON_STOP
 
 
 class Drive(NamedTuple):
@@ -105,8 +106,9 @@ class GripperServo:
 
     def update(self, reading: GripperReading) -> Drive:
         lever = self._linkage.lever(reading.angle)
-        self._squeezing = reading.pinching and self.remaining(reading.angle) > -ARRIVED
-        remaining = self.remaining(reading.angle)
+        pinching, remaining = reading.pinching, (self.target - reading.angle) * lever
+        self._squeezing = pinching and remaining + _GIVE * self._squeezing > -ARRIVED
+        remaining += _GIVE * self._squeezing
         moved = (reading.angle - self._last.angle) * lever / self._period
         if self.saturated and self._last.force > _TOUCH > reading.force:
             self._let_go()  # The object has gone.
@@ -114,7 +116,7 @@ class GripperServo:
             self._let_go()  # The target is the other way now.
             self._closing_speed = 0.0
         else:
-            self._overcome_load(reading, moved, lever, remaining)
+            self._overcome_load(reading.force if pinching else None, moved, lever, remaining)
         self._last = reading
 
         wanted = min(self.speed, APPROACH_RATE * abs(remaining), math.sqrt(2 * _BRAKING * abs(remaining)))
@@ -130,13 +132,14 @@ class GripperServo:
         self.drive = Drive(self._closing_speed / lever + self._push, max_torque)
         return self.drive
 
-    def _overcome_load(self, reading: GripperReading, moved: float, lever: float, remaining: float) -> None:
+    def _overcome_load(self, pinch: float | None, moved: float, lever: float, remaining: float) -> None:
+        """`pinch` is the measured force, if the pads pinch."""
         wanted = self._closing_speed
-        compressing = reading.pinching and wanted > 0 and moved < _YIELDING
+        compressing = pinch is not None and wanted > 0 and moved < _YIELDING
         blocked = abs(remaining) > ARRIVED and (compressing or moved * wanted < 0.3 * wanted * wanted)
-        if blocked and self.trimming(reading):
+        if blocked and pinch is not None and self.saturated and self._push > 0:
             # The pads move on an arc, so an object's weight, or the table, helps or hinders the squeeze.
-            error = (self.force - reading.force) / max(self.force, reading.force)
+            error = (self.force - pinch) / max(self.force, pinch)
             self._trim = min(max(self._trim * (1 + _TRIM_GAIN * error), _MIN_TRIM), _MAX_TRIM)
         if blocked and self._push * wanted > 0:
             self._push = self._push * _BLOCKED_GROWTH + _SPEED_GAIN * wanted / lever
@@ -148,4 +151,4 @@ class GripperServo:
 
 
 def _clamp(value: float, limit: float) -> float:
-    return max(-limit, min(limit, value))
+    return limit if value > limit else -limit if value < -limit else value

@@ -15,18 +15,14 @@ from robotiq_sim_bridge.engines.newton_readback import read_back
 from robotiq_sim_bridge.engines.protocol import PadState
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model.cell import DRIVEN
-from robotiq_sim_bridge.model.geometry import Array, Pose, Twist, Wrench, add, cross, subtract
+from robotiq_sim_bridge.model.geometry import Array, Pose, Twist, Wrench, cross, subtract
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.rig import CellStage
 from robotiq_sim_bridge.model.tuning_attributes import Readback
 
-_SLIDING_CHECK = 5  # Steps between looks, each of which costs a tenth of a step.
+_SLIDING_CHECK = 10  # Steps between looks, which are not free.
 _W_LAST = np.array([0, 1, 2, 4, 5, 6, 3])
-_DIVERGED = [
-    int(mujoco.mjtWarning.mjWARN_BADQPOS),
-    int(mujoco.mjtWarning.mjWARN_BADQVEL),
-    int(mujoco.mjtWarning.mjWARN_BADQACC),
-]
+_DIVERGED = slice(int(mujoco.mjtWarning.mjWARN_BADQPOS), int(mujoco.mjtWarning.mjWARN_BADQACC) + 1)
 
 
 class NewtonEngine:
@@ -50,11 +46,18 @@ class NewtonEngine:
         self._objects = self._bodies[len(rig.bodies) :]
         self._object_dofs = model.body_dofadr[self._objects, None] + np.arange(6)
         self._off_centre = bool(model.body_ipos[self._objects].any())
-        self._pads = [compiled.bodies[path] for path in rig.pads]
+        pads = [compiled.bodies[path] for path in rig.pads]
         self._mounted = compiled.bodies[rig.mounted]
         # MuJoCo gives the robot's loads about this point, its centre of mass.
         self._load_centre = self.data.subtree_com[model.body_rootid[self._mounted]]
-        self._warnings = self.data.warning.number
+        self._warnings = self.data.warning.number[_DIVERGED]
+        # Views of MuJoCo's arrays. Asking it for them at every tick would cost as much as a step.
+        data = self.data
+        self._qpos, self._qvel, self._ctrl = data.qpos, data.qvel, data.ctrl
+        # The arm comes first in the tree, so its actuators lie together.
+        self._arm_ctrl = data.ctrl[self._arm_controls.min() : self._arm_controls.max() + 1]
+        self._arm_order = np.argsort(self._arm_controls)
+        self._pad_views = [(data.xpos[pad], data.xquat[pad], data.cfrc_ext[pad]) for pad in pads]
         self.reset()
 
     def reset(self) -> None:
@@ -63,30 +66,29 @@ class NewtonEngine:
         self._forces_known = self._derived = False
 
     def drive_gripper(self, velocity: float, max_torque: float) -> None:
-        self.data.ctrl[self._gripper_control] = velocity
+        self._ctrl[self._gripper_control] = velocity
         self._gripper_limit[0], self._gripper_limit[1] = -max_torque, max_torque
 
     def step(self, arm_targets: Array) -> None:
-        model, data, controls = self.model, self.data, self.data.ctrl
-        for targets in arm_targets:
-            controls[self._arm_controls] = targets
+        model, data, controls, steps = self.model, self.data, self._arm_ctrl, self._steps
+        for controls[:] in arm_targets.take(self._arm_order, 1):
             self._take_step(model, data)
-            self._steps += 1
-            if self._steps % _SLIDING_CHECK == 0:
+            steps += 1
+            if not steps % _SLIDING_CHECK:
                 self._take_step = step_sliding if pads_slide(model, data) else mujoco.mj_step
+        self._steps = steps
         self._forces_known, self._derived = True, False
-        warnings = self._warnings.tolist()
-        if any(warnings[kind] for kind in _DIVERGED):
+        if any(self._warnings.tolist()):
             raise BridgeError(
                 "The simulation turned non-finite. Look for an extreme mass, speed or tuning value, "
                 "or raise physics_rate."
             )
 
     def joint_positions(self) -> Array:
-        return self.data.qpos[self._coordinates]
+        return self._qpos[self._coordinates]
 
     def joint_velocities(self) -> Array:
-        return self.data.qvel[self._dofs]
+        return self._qvel[self._dofs]
 
     def drive_torques(self) -> Array:
         self._derive()
@@ -94,10 +96,7 @@ class NewtonEngine:
 
     def pad_states(self) -> tuple[PadState, PadState]:
         self._derive()
-        left, right = (
-            PadState(self._pose(pad), self._about_origin(self.data.cfrc_ext[pad])) for pad in self._pads
-        )
-        return left, right
+        return self._pad_state(*self._pad_views[0]), self._pad_state(*self._pad_views[1])
 
     def flange_load(self) -> Wrench:
         self._derive()
@@ -174,10 +173,11 @@ class NewtonEngine:
         mujoco.mj_kinematics(self.model, self.data)  # A step leaves the poses from before it.
         self._forces_known = self._derived = True
 
-    def _pose(self, body: int) -> Pose:
-        w, x, y, z = self.data.xquat[body].tolist()
-        return Pose(tuple(self.data.xpos[body].tolist()), (x, y, z, w))
+    def _pad_state(self, position: Array, orientation: Array, load: Array) -> PadState:
+        w, x, y, z = orientation.tolist()
+        return PadState(Pose(tuple(position.tolist()), (x, y, z, w)), self._about_origin(load))
 
     def _about_origin(self, load: Array) -> Wrench:
         tx, ty, tz, fx, fy, fz = load.tolist()
-        return Wrench((fx, fy, fz), add((tx, ty, tz), cross(self._load_centre.tolist(), (fx, fy, fz))))
+        x, y, z = self._load_centre.tolist()
+        return Wrench((fx, fy, fz), (tx + y * fz - z * fy, ty + z * fx - x * fz, tz + x * fy - y * fx))

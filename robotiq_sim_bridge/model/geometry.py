@@ -80,6 +80,12 @@ class Pose(NamedTuple):
     def transform(self, point: Vector) -> Vector:
         return add(self.position, self.rotate(point))
 
+    def place(self, point: Vector, direction: Vector) -> tuple[Vector, Vector]:
+        """A point and a direction of this frame, in the parent."""
+        (x, y, z), (qx, qy, qz, qw) = self
+        px, py, pz = _rotate(qx, qy, qz, qw, *point)
+        return (x + px, y + py, z + pz), _rotate(qx, qy, qz, qw, *direction)
+
     def rotate(self, vector: Vector) -> Vector:
         """A direction in this frame, in the parent's axes."""
         return _rotate(*self.orientation, *vector)

@@ -15,19 +15,21 @@ from robotiq_sim_bridge.worker.pacing import Pacer
 from robotiq_sim_bridge.worker.sampler import Sampler
 from robotiq_sim_bridge.worker.simulation import Simulation
 
+_LOOK_PERIOD = 0.002
 _LONGEST_WAIT = 0.03  # An engine with a window draws between waits.
 
 
 class Loop:
     def __init__(self, simulation: Simulation, channel: Channel, start: messages.Start) -> None:
         self._simulation, self._channel = simulation, channel
+        self._paced = start.real_time_factor > 0
         self._hurried = not 0 < start.real_time_factor <= 1
         self._pacer = Pacer(start.real_time_factor, time.monotonic())
         self._sampler = Sampler(simulation, channel, start)
         self._state = RunState.PLAYING
         self._stepping: messages.Step | None = None
         self._steps_left = 0
-        self._pulse_due = 0.0
+        self._pulse_due = self._look_due = 0.0
 
     def run(self) -> NoReturn:
         """Ends with ChannelClosed when the node goes, or with BridgeError when the physics fails."""
@@ -36,20 +38,29 @@ class Loop:
         links = {name: (rig.bodies.index(body), pose) for name, (body, pose) in rig.links.items()}
         self._channel.send(messages.Ready(simulation.options, rig.linkage, links, simulation.snapshot()))
         while True:
-            for message in self._channel.receive(self._wait()):
-                self._serve(message)
-            if not self._wait():
+            # Flat out, a tick is so short that looking round after each would take a good part of the time.
+            if (wait := self._wait()) or time.monotonic() >= self._look_due:
+                self._look_round(wait)
+                wait = self._wait()
+            if not wait:
                 self._advance()
-            results: list[Answer] = [*simulation.gripper.take_results(), *simulation.arm.take_results()]
-            for result in results:
-                self._answer(result)
-            if time.monotonic() >= self._pulse_due:
-                self._pulse()
-            simulation.engine.idle()
+            for grip in simulation.gripper.take_results():
+                self._answer(grip)
+            for move in simulation.arm.take_results():
+                self._answer(move)
+
+    def _look_round(self, wait: float) -> None:
+        for message in self._channel.receive(wait):
+            self._serve(message)
+        now = time.monotonic()
+        self._look_due = now + _LOOK_PERIOD
+        if now >= self._pulse_due:
+            self._pulse()
+        self._simulation.engine.idle()
 
     def _wait(self) -> float:
         if self._state is RunState.PLAYING:
-            return min(self._pacer.wait(time.monotonic()), _LONGEST_WAIT)
+            return min(self._pacer.wait(time.monotonic()), _LONGEST_WAIT) if self._paced else 0.0
         return 0.0 if self._stepping else _LONGEST_WAIT
 
     def _advance(self) -> None:
@@ -62,7 +73,7 @@ class Loop:
         now = time.monotonic()
         self._pacer.advance(count * simulation.options.time_step, now)
         self._sampler.stepped(now, self._hurried or self._stepping is not None)
-        if not self._steps_left:
+        if self._stepping and not self._steps_left:
             self._end_stepping("")
 
     def _serve(self, message: messages.Message) -> None:

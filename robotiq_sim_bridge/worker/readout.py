@@ -29,6 +29,7 @@ class Readout:
             -1, 7
         )
         self._faces = [rig.links[pad][1] for pad in gripper.PADS]
+        self._face_lines = [(face.position, face.rotate((0, 0, 1))) for face in self._faces]
         wrist, self._tool_offset = cell.robot.carrier("tool0")
         self._tool_body = rig.bodies.index(rig.links[wrist][0])
         self._reading: GripperReading | None = None
@@ -38,21 +39,18 @@ class Readout:
 
     def gripper(self) -> GripperReading:
         if self._reading is None:
-            self._positions = self._rig.to_ros @ self._engine.joint_positions()
+            # This runs at every control tick, so it works out only what the controller needs.
+            self._positions = self._rig.to_ros.dot(self._engine.joint_positions())
+            self._pads = left, right = self._engine.pad_states()
             angles = self._positions.tolist()
-            left, right = self._engine.pad_states()
-            left_face, right_face = left.pose @ self._faces[0], right.pose @ self._faces[1]
-            self._pads = (
-                left.contact.reaction().seen_from(left_face),
-                right.contact.reaction().seen_from(right_face),
-            )
-            between = subtract(right_face.position, left_face.position)
-            apart = dot(between, left_face.rotate((0, 0, 1))) > 0
+            left_centre, left_normal = left.pose.place(*self._face_lines[0])
+            right_centre, right_normal = right.pose.place(*self._face_lines[1])
+            between = subtract(right_centre, left_centre)
             self._reading = GripperReading(
-                angle=angles[DRIVEN],
-                gap=math.hypot(*between) if apart else 0.0,
-                pad_forces=(self._pads[0].force[2], self._pads[1].force[2]),
-                off_stop=max(abs(angles[_STOPS[0]]), abs(angles[_STOPS[1]])),
+                angles[DRIVEN],
+                math.hypot(*between) if dot(between, left_normal) > 0 else 0.0,
+                (-dot(left.contact.force, left_normal), -dot(right.contact.force, right_normal)),
+                max(abs(angles[_STOPS[0]]), abs(angles[_STOPS[1]])),
             )
         return self._reading
 
@@ -65,6 +63,10 @@ class Readout:
         object_poses[self._movable] = poses[bodies:]
         object_twists[self._movable] = engine.object_twists()
         tool = Pose.from_row(poses[self._tool_body].tolist()) @ self._tool_offset
+        left, right = (
+            pad.contact.reaction().seen_from(pad.pose @ face)
+            for pad, face in zip(self._pads, self._faces, strict=True)
+        )
         return Snapshot(
             time=time,
             positions=self._positions,
@@ -73,7 +75,7 @@ class Readout:
             gap=reading.gap,
             force=abs(reading.force),
             detection=detection,
-            pads=self._pads,
+            pads=(left, right),
             flange=engine.flange_load().seen_from(tool),
             body_poses=poses[:bodies],
             object_poses=object_poses,

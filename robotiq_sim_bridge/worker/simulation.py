@@ -7,8 +7,6 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import numpy as np
-
 from robotiq_sim_bridge.control.arm import ArmController
 from robotiq_sim_bridge.control.gripper import GripperController
 from robotiq_sim_bridge.control.gripper_servo import Drive
@@ -30,8 +28,8 @@ _AT_REST = Twist()
 class Simulation:
     """Goals go to `gripper` and `arm`, and take effect at the next control tick."""
 
-    _arm_targets: Array
-    """The rows of this control tick that are still to be stepped."""
+    _arm_targets: Array | None
+    """The rows of this control tick that are still to be stepped. None between ticks."""
 
     def __init__(self, options: SimulationOptions, scene: Scene) -> None:
         self.options = options
@@ -63,17 +61,23 @@ class Simulation:
 
     def step(self, count: int) -> None:
         """Takes physics steps. How they are split over calls makes no difference to the result."""
+        engine = self.engine
         while count > 0:
-            if not len(self._arm_targets):
+            targets = self._arm_targets
+            if targets is None:
                 self._drive_gripper(self.gripper.update())
-                arm = self.engine.joint_positions()[:DRIVEN], self.engine.joint_velocities()[:DRIVEN]
-                self._arm_targets = self.arm.update(*arm)
-            batch, self._arm_targets = self._arm_targets[:count], self._arm_targets[count:]
-            self.engine.step(batch)
+                targets = self.arm.update(
+                    engine.joint_positions()[:DRIVEN], engine.joint_velocities()[:DRIVEN]
+                )
+            if count < len(targets):
+                targets, self._arm_targets = targets[:count], targets[count:]
+            else:
+                self._arm_targets = None
+            engine.step(targets)
             self._readout.refresh()
-            self.steps += len(batch)
-            count -= len(batch)
-            if not len(self._arm_targets):
+            self.steps += len(targets)
+            count -= len(targets)
+            if self._arm_targets is None:
                 self.gripper.observe(self._readout.gripper())
 
     def snapshot(self) -> Snapshot:
@@ -170,4 +174,4 @@ class Simulation:
         self.gripper.reset()
         self.arm.reset()
         self._drive_gripper(self.gripper.drive)
-        self._arm_targets = np.empty((0, 2 * DRIVEN))
+        self._arm_targets = None
