@@ -33,6 +33,7 @@ class GripperController:
         self._servo = GripperServo(self._linkage, self._period, self._damping, self._pad_skin)
         self._reading = GripperReading(0.0, self._linkage.open_gap, (0.0, 0.0), 0.0)
         self._goal: GripGoal | None = None
+        self._goal_is_new = False
         self._time_left = 0.0
         self._still_angle = self._still_time = self._pressing_time = 0.0
         self.detection = Detection.AT_TARGET
@@ -45,7 +46,7 @@ class GripperController:
         self._finish(GripOutcome.ABORTED, "a newer goal took over")
         target = self._linkage.angle(min(goal.gap, self._linkage.open_gap)) if goal.gap > 0 else self._closed
         self._servo.aim(target, goal.speed, goal.force)
-        self._goal = goal
+        self._goal, self._goal_is_new = goal, True
         self._time_left = abs(self._linkage.gap(self._reading.angle) - goal.gap) / goal.speed + PATIENCE
 
     def cancel(self, goal_id: int) -> None:
@@ -63,10 +64,13 @@ class GripperController:
         return results
 
     def update(self) -> Drive:
+        self._goal_is_new = False
         return self._servo.update(self._reading)
 
     def observe(self, reading: GripperReading) -> None:
         self._reading = reading
+        if self._goal_is_new:
+            return  # It came in the middle of this tick, so the drive has not acted on it yet.
         servo = self._servo
         travel = abs(reading.angle - self._still_angle) * self._linkage.lever(reading.angle)
         self._pressing_time = (

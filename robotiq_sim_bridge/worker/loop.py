@@ -84,7 +84,7 @@ class Loop:
             case GripGoal():
                 simulation.gripper.command(message)
             case ArmGoal():
-                simulation.arm.command(message.arriving_at(simulation.time))
+                simulation.arm.command(message.arriving_at(simulation.next_tick))
             case messages.Cancel():
                 simulation.gripper.cancel(message.goal)
                 simulation.arm.cancel(message.goal)

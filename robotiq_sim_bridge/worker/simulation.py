@@ -59,6 +59,12 @@ class Simulation:
     def time(self) -> float:
         return self.steps / self.options.physics_rate
 
+    @property
+    def next_tick(self) -> float:
+        """The time at which a goal that is given now takes effect."""
+        steps_left = 0 if self._arm_targets is None else len(self._arm_targets)
+        return (self.steps + steps_left) / self.options.physics_rate
+
     def step(self, count: int) -> None:
         """Takes physics steps. How they are split over calls makes no difference to the result."""
         engine = self.engine

@@ -130,6 +130,16 @@ def test_an_opening_goal_that_is_withdrawn_within_a_tick_leaves_the_grip_alone(t
     assert [state.force for state in trial.run(0.2)] == pytest.approx([200] * 20, rel=0.05)
 
 
+@pytest.mark.parametrize("steps_into_tick", [1, 4])
+def test_a_goal_in_the_middle_of_a_tick_is_not_ended_by_the_stall_before_it(trial, steps_into_tick):
+    trial.start(trial.block())
+    trial.grip(0.0, 60)
+    trial.simulation.step(steps_into_tick)
+    result = trial.grip(0.085, 60).result
+    assert result.outcome is GripOutcome.REACHED
+    assert result.gap == pytest.approx(0.085, abs=4e-4)
+
+
 def test_a_repeat_of_the_goal_in_force_answers_at_once(trial):
     trial.start(trial.block())
     trial.grip(0.0, 60)

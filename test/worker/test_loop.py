@@ -4,6 +4,7 @@ import math
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 
 from robotiq_sim_bridge.control.arm_goal import ArmGoal
 from robotiq_sim_bridge.control.grip_goal import GripGoal, GripOutcome, GripResult
@@ -92,6 +93,19 @@ def test_the_same_goals_give_the_same_bits_at_any_speed():
         return encode(messages.Sample(samples(read)[-1].snapshot, None, 0, True))
 
     assert state_after(0, 100.0, [403]) == state_after(1, 37.0, [1, 2, 97, 303])
+
+
+def test_a_stamped_trajectory_keeps_its_time_wherever_in_a_tick_it_arrives():
+    def angles_after(steps_before):
+        lift = replace(ArmGoal.move(build_cell().arm_moved(z=0.1), 0.5, id=6), stamp=0.1)
+        with worker(0) as node:
+            node.ask(messages.SetState(1, RunState.STOPPED))
+            node.ask(messages.SetState(2, RunState.PAUSED))
+            node.ask(messages.Step(3, steps_before))
+            node.send(lift)
+            return samples(node.ask(messages.Step(4, 200 - steps_before)))[-1].snapshot.positions.tolist()
+
+    assert angles_after(6) == angles_after(10)
 
 
 def test_playing_gives_the_same_bits_at_any_speed():
