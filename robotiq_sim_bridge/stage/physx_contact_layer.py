@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from pxr import Usd, UsdGeom, UsdPhysics
 
 from robotiq_sim_bridge.model.scene import TABLE_FRICTION
@@ -16,9 +18,12 @@ RUBBER_STIFFNESS = 1.5e5  # N/m
 RUBBER_DAMPING = 350.0  # N·s/m
 LIGHT_MASS = 0.08  # kg. That damping tips a lighter object until it chatters, so it meets only the core.
 # The pads' arc wedges a wide object against the table. On a hard one it slips, and the force jerks.
-TABLE_STIFFNESS = 2e5  # N/m
-TABLE_DAMPING = 300.0  # N·s/m
-LIGHT_TABLE_DAMPING = 100.0  # N·s/m, if the scene has a light object. Heavy ones then bounce more.
+# On a soft one a heavy, narrow object topples. So the scene's lightest object says how firm it may be.
+TABLE_GAINS = {  # From this mass in kg: stiffness in N/m, and damping in N·s/m.
+    0.0: (2e5, 100.0),
+    LIGHT_MASS: (2e5, 300.0),
+    2.0: (1.2e6, 750.0),
+}
 
 
 def tune_colliders(body: Usd.Prim) -> None:
@@ -29,8 +34,9 @@ def tune_colliders(body: Usd.Prim) -> None:
 
 def tune_table(stage: Usd.Stage) -> None:
     tune_colliders(stage.GetPrimAtPath(paths.TABLE))
-    damping = LIGHT_TABLE_DAMPING if _light_objects(stage) else TABLE_DAMPING
-    _soften(stage.GetPrimAtPath(f"{paths.TABLE}_material"), TABLE_STIFFNESS, damping)
+    lightest = min(map(_mass, _objects(stage)), default=math.inf)
+    gains = TABLE_GAINS[max(mass for mass in TABLE_GAINS if mass <= lightest)]
+    _soften(stage.GetPrimAtPath(f"{paths.TABLE}_material"), *gains)
 
 
 def tune_pad(body: Usd.Prim) -> None:
@@ -45,12 +51,12 @@ def tune_pad(body: Usd.Prim) -> None:
         _set_offsets(cover, RUBBER_OFFSET)
         _set_offsets(core, CORE_OFFSET)
         UsdPhysics.FilteredPairsAPI.Apply(cover).CreateFilteredPairsRel().AddTarget(paths.ROBOT)
-        for item in _light_objects(body.GetStage()):
+        for item in filter(is_light, _objects(body.GetStage())):
             UsdPhysics.FilteredPairsAPI.Apply(item).CreateFilteredPairsRel().AddTarget(cover.GetPath())
 
 
 def is_light(item: Usd.Prim) -> bool:
-    return item.HasAPI(UsdPhysics.MassAPI) and UsdPhysics.MassAPI(item).GetMassAttr().Get() < LIGHT_MASS
+    return _mass(item) < LIGHT_MASS
 
 
 def defer_friction(material: Usd.Prim) -> None:
@@ -71,8 +77,13 @@ def combine_friction(material: Usd.Prim, mode: str) -> None:
     authoring.apply(material, ["PhysxMaterialAPI"], combine)
 
 
-def _light_objects(stage: Usd.Stage) -> list[Usd.Prim]:
-    return [item for item in stage.GetPrimAtPath(paths.OBJECTS).GetChildren() if is_light(item)]
+def _objects(stage: Usd.Stage) -> list[Usd.Prim]:
+    return list(stage.GetPrimAtPath(paths.OBJECTS).GetChildren())
+
+
+def _mass(item: Usd.Prim) -> float:
+    """A fixed object has none of its own, and is as good as infinitely heavy."""
+    return UsdPhysics.MassAPI(item).GetMassAttr().Get() if item.HasAPI(UsdPhysics.MassAPI) else math.inf
 
 
 def _soften(material: Usd.Prim, stiffness: float, damping: float) -> None:

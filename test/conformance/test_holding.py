@@ -24,6 +24,11 @@ def test_a_block_stays_put_and_is_not_passed_through(trial, width, mass, force):
     assert grip.drift < 0.001
 
 
+def test_a_heavy_plate_stands_on_its_edge(trial):
+    trial.start(trial.block(0.001, mass=5.0))
+    assert trial.wait(1.0).object_poses[0, :3] == pytest.approx([0.45, 0.1333, 0.02], abs=1e-4)
+
+
 @pytest.mark.parametrize(("shape", "size"), [("cylinder", (0.03, 0.05)), ("sphere", (0.045,))])
 @pytest.mark.parametrize("force", [20, 235])
 def test_round_objects_are_lifted_with_the_force_asked(trial, shape, size, force):
