@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import operator
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -80,7 +80,7 @@ class ArmController:
         if self._goal is None or self._replan:
             return None
         time = self._motion.time - self._tick - self._goal.delay
-        return ArmProgress(self._goal.id, time, self._desired.tolist(), self._actual)
+        return ArmProgress(self._goal.id, time, self._desired, self._actual)
 
     def update(self, positions: Array, velocities: Array) -> Array:
         """A row for each physics step of this tick: six position targets, then six velocity targets."""
@@ -92,17 +92,19 @@ class ArmController:
         if self._replan:
             self._plan(braking(self._present_state()))
             self._replan = False
-        states = self._motion.states
+        motion = self._motion
         # Six numbers are quicker one by one than as an array.
         gain, offsets = _INTEGRAL_RATE * self._tick, self._offsets
-        for joint, error in enumerate(map(operator.sub, states[0, :JOINTS].tolist(), self._actual)):
+        for joint in range(JOINTS):
+            error = motion.state[joint] - self._actual[joint]
             if not -_DEADBAND < error < _DEADBAND:
                 offset = offsets.item(joint) + gain * error
                 if abs(offset) <= self._max_offset[joint]:
                     offsets[joint] = offset
-        self._motion.advance()
+        targets = motion.states + offsets
+        motion.advance()
         self._previous = positions
-        return states + offsets
+        return targets
 
     def _start(self, goal: ArmGoal) -> None:
         state = self._present_state()
@@ -121,10 +123,10 @@ class ArmController:
     def _judge(self, goal: ArmGoal) -> None:
         overtime = self._motion.time - self._end_time
         if overtime < 0:
-            self._desired = self._motion.states[0]
-            self._within_path_tolerances(self._desired.tolist())
+            self._desired = self._motion.state
+            self._within_path_tolerances(self._desired)
             return
-        self._desired = self._end
+        self._desired = self._end.tolist()
         errors = np.abs(self._end - self._actual)
         late = overtime > goal.goal_time_tolerance
         if (errors <= self._goal_limits).all():
@@ -138,10 +140,13 @@ class ArmController:
 
     def _within_path_tolerances(self, desired: list[float]) -> bool:
         """Ends the goal if not."""
-        errors = list(map(abs, map(operator.sub, desired, self._actual)))
-        if not any(map(operator.gt, errors, self._path_limits)):
+        # No joint is further off than all are together, and that is quicker to work out.
+        if math.dist(desired, self._actual) <= min(self._path_limits):
             return True
-        worst = _worst(np.array(errors), np.array(self._path_limits))
+        errors, limits = np.abs(np.subtract(desired, self._actual)), np.array(self._path_limits)
+        if not (errors > limits).any():
+            return True
+        worst = _worst(errors, limits)
         reason = f"Aborted due to path tolerance violation: {worst}"
         self._finish(ArmOutcome.PATH_TOLERANCE_VIOLATED, reason)
         return False
@@ -154,7 +159,7 @@ class ArmController:
 
     def _present_state(self) -> Array:
         """The commanded state, which has no noise, unless something has kept the arm from following it."""
-        commanded: Array = self._motion.states[0]
+        commanded = np.array(self._motion.state)
         if np.abs(commanded - self._actual)[:JOINTS].max() < _OFF_COURSE:
             return commanded
         self._carry_own_weight(np.array(self._actual))  # The integrator holds the push on the obstacle.

@@ -22,32 +22,31 @@ _UPPER = np.array([h.upper for h in HINGES.values()] + [h.max_velocity for h in 
 class Motion:
     """A sum of splines whose time starts now. States are six positions, then six velocities."""
 
+    state: list[float]
+    """At the start of the present tick."""
+    states: Array
+    """A row for the start of each of its physics steps."""
+
     def __init__(self, splines: list[Spline], duration: float, time_step: float, steps_per_tick: int) -> None:
-        self.ticks = 0
         self._splines, self._duration = splines, duration
         self._time_step, self._steps_per_tick = time_step, steps_per_tick
-        self._ahead = self._sample_ahead()
-
-    @property
-    def time(self) -> float:
-        return self.ticks * self._steps_per_tick * self._time_step
-
-    @property
-    def states(self) -> Array:
-        """A row for the start of each physics step of the present tick."""
-        return self._ahead[self.ticks % _TICKS_AHEAD]
+        self._ticks, self._over = -1, False
+        self.advance()
 
     def advance(self) -> None:
-        self.ticks += 1
-        if self.ticks % _TICKS_AHEAD == 0 and not self._over:
+        self._ticks += 1
+        self.time = self._ticks * self._steps_per_tick * self._time_step
+        if self._ticks % _TICKS_AHEAD == 0 and not self._over:
             self._ahead = self._sample_ahead()
+        self.state, self.states = self._ahead[self._ticks % _TICKS_AHEAD]
 
-    def _sample_ahead(self) -> Array:
+    def _sample_ahead(self) -> list[tuple[list[float], Array]]:
         self._over = self.time > self._duration
         times = self.time + np.arange(_TICKS_AHEAD * self._steps_per_tick) * self._time_step
-        states = np.sum([spline.sample(times) for spline in self._splines], axis=0)
+        states = sum(spline.sample(times) for spline in self._splines)
         # A curve can overshoot the points that it joins.
-        return np.clip(states, _LOWER, _UPPER).reshape(_TICKS_AHEAD, self._steps_per_tick, 2 * JOINTS)
+        ticks = np.clip(states, _LOWER, _UPPER).reshape(_TICKS_AHEAD, self._steps_per_tick, 2 * JOINTS)
+        return list(zip(ticks[:, 0].tolist(), ticks, strict=True))
 
 
 def braking(state: Array) -> list[Waypoint]:

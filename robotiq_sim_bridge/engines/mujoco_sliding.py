@@ -20,7 +20,7 @@ _ELLIPTIC = int(mujoco.mjtCone.mjCONE_ELLIPTIC)
 def pads_slide(model: mujoco.MjModel, data: mujoco.MjData) -> bool:
     """Whether a pad slid on an object in the last step."""
     speeds = data.efc_vel
-    if abs(speeds).max(initial=0.0) < _SLIDING or model.opt.cone != _ELLIPTIC:
+    if speeds.dot(speeds) < _SLIDING**2 or model.opt.cone != _ELLIPTIC:
         return False
     rows, _ = _pad_contacts(data)
     return bool((_across(speeds, rows) > _SLIDING).any())

@@ -85,14 +85,14 @@ class NewtonEngine:
             )
 
     def joint_positions(self) -> Array:
-        return self._qpos[self._coordinates]
+        return self._qpos.take(self._coordinates)
 
     def joint_velocities(self) -> Array:
-        return self._qvel[self._dofs]
+        return self._qvel.take(self._dofs)
 
     def drive_torques(self) -> Array:
         self._derive()
-        return self.data.qfrc_actuator[self._dofs[: DRIVEN + 1]]
+        return self.data.qfrc_actuator.take(self._dofs[: DRIVEN + 1])
 
     def pad_states(self) -> tuple[PadState, PadState]:
         self._derive()
@@ -110,8 +110,8 @@ class NewtonEngine:
     def object_twists(self) -> Array:
         self._derive()
         # A free joint has the velocity of the body's origin, and its spin in the body's axes.
-        twists = self.data.qvel[self._object_dofs].reshape(-1, 2, 3)
-        axes = self.data.xmat[self._objects].reshape(-1, 3, 3)
+        twists = self._qvel.take(self._object_dofs).reshape(-1, 2, 3)
+        axes = self.data.xmat.take(self._objects, axis=0).reshape(-1, 3, 3)
         if self._off_centre:
             twists[:, 0] += np.einsum(
                 "nij,nj->ni", axes, np.cross(twists[:, 1], self.model.body_ipos[self._objects])

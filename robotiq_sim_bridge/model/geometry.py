@@ -78,22 +78,16 @@ class Pose(NamedTuple):
         return Pose(scale(self.unrotate(self.position), -1.0), (-x, -y, -z, w))
 
     def transform(self, point: Vector) -> Vector:
-        return add(self.position, self.rotate(point))
-
-    def place(self, point: Vector, direction: Vector) -> tuple[Vector, Vector]:
-        """A point and a direction of this frame, in the parent."""
-        (x, y, z), (qx, qy, qz, qw) = self
-        px, py, pz = _rotate(qx, qy, qz, qw, *point)
-        return (x + px, y + py, z + pz), _rotate(qx, qy, qz, qw, *direction)
+        return add(self.position, _rotate(self.orientation, point))
 
     def rotate(self, vector: Vector) -> Vector:
         """A direction in this frame, in the parent's axes."""
-        return _rotate(*self.orientation, *vector)
+        return _rotate(self.orientation, vector)
 
     def unrotate(self, vector: Vector) -> Vector:
         """A direction in the parent's axes, in this frame."""
         x, y, z, w = self.orientation
-        return _rotate(x, y, z, -w, *vector)
+        return _rotate((x, y, z, -w), vector)
 
     def rotation_matrix(self) -> Array:
         return np.array([self.rotate((1, 0, 0)), self.rotate((0, 1, 0)), self.rotate((0, 0, 1))]).T
@@ -136,6 +130,8 @@ class Wrench(NamedTuple):
         return Wrench(scale(self.force, -1.0), scale(self.torque, -1.0))
 
 
-def _rotate(x: float, y: float, z: float, w: float, vx: float, vy: float, vz: float) -> Vector:
-    tx, ty, tz = 2 * (y * vz - z * vy), 2 * (z * vx - x * vz), 2 * (x * vy - y * vx)
+def _rotate(turn: Quaternion, vector: Vector) -> Vector:
+    x, y, z, w = turn
+    vx, vy, vz = vector
+    tx, ty, tz = 2.0 * (y * vz - z * vy), 2.0 * (z * vx - x * vz), 2.0 * (x * vy - y * vx)
     return (vx + w * tx + y * tz - z * ty, vy + w * ty + z * tx - x * tz, vz + w * tz + x * ty - y * tx)

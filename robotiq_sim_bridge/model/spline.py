@@ -21,14 +21,17 @@ class Spline:
         # The time after the last point is one more segment, which is constant.
         self._spans = np.append(np.diff(self._times), 1.0)
         self._coefficients = _coefficients(points, self._spans[:-1, None])
+        self._rest = self._coefficients[:2, -1].ravel()
 
     def sample(self, times: Array) -> Array:
         """A row for each time: the positions, then the velocities."""
+        if (times >= self._times[-1]).all():
+            return np.tile(self._rest, (len(times), 1))
         times = np.maximum(times, self._times[0])
         segments = np.searchsorted(self._times, times, side="right") - 1
         spans = self._spans[segments, None]
         fractions = (times - self._times[segments])[:, None] / spans
-        coefficients = self._coefficients[:, segments]
+        coefficients = self._coefficients.take(segments, axis=1)
         positions, slopes = coefficients[-1], np.zeros_like(coefficients[-1])
         for coefficient in coefficients[-2::-1]:
             slopes = slopes * fractions + positions

@@ -29,7 +29,8 @@ class Readout:
             -1, 7
         )
         self._faces = [rig.links[pad][1] for pad in gripper.PADS]
-        self._face_lines = [(face.position, face.rotate((0, 0, 1))) for face in self._faces]
+        self._centres = [face.position for face in self._faces]
+        self._normals = [face.rotate((0.0, 0.0, 1.0)) for face in self._faces]
         wrist, self._tool_offset = cell.robot.carrier("tool0")
         self._tool_body = rig.bodies.index(rig.links[wrist][0])
         self._reading: GripperReading | None = None
@@ -43,9 +44,9 @@ class Readout:
             self._positions = self._rig.to_ros.dot(self._engine.joint_positions())
             self._pads = left, right = self._engine.pad_states()
             angles = self._positions.tolist()
-            left_centre, left_normal = left.pose.place(*self._face_lines[0])
-            right_centre, right_normal = right.pose.place(*self._face_lines[1])
-            between = subtract(right_centre, left_centre)
+            left_normal = left.pose.rotate(self._normals[0])
+            right_normal = right.pose.rotate(self._normals[1])
+            between = subtract(right.pose.transform(self._centres[1]), left.pose.transform(self._centres[0]))
             self._reading = GripperReading(
                 angles[DRIVEN],
                 math.hypot(*between) if dot(between, left_normal) > 0 else 0.0,
@@ -70,7 +71,7 @@ class Readout:
         return Snapshot(
             time=time,
             positions=self._positions,
-            velocities=self._rig.to_ros @ engine.joint_velocities(),
+            velocities=self._rig.to_ros.dot(engine.joint_velocities()),
             efforts=efforts,
             gap=reading.gap,
             force=abs(reading.force),
