@@ -21,15 +21,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--scene",
         default="cube",
-        help="the scene whose objects --tuning names. The experiments bring their own.",
+        help="the scene whose objects --tuning names. The experiments bring their own, untuned.",
     )
     add_simulation_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.report:
-        check_writable(arguments.report, "--report")
+        _check_report(arguments.report)
     return run_in_engine(__name__, arguments)
+
+
+def _check_report(path: Path) -> None:
+    check_writable(path, "--report")
+    if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
+        raise BridgeError(f"--report would replace {path}, which is no .html file. Give another name.")
 
 
 def _check(job: Job) -> int:
@@ -39,6 +45,7 @@ def _check(job: Job) -> int:
     from robotiq_sim_bridge.experiments.trial import Trial
     from robotiq_sim_bridge.model.cell import build_cell
     from robotiq_sim_bridge.model.scene_file import read_scene
+    from robotiq_sim_bridge.model.tuning_file import without_objects
     from robotiq_sim_bridge.worker.simulation import Simulation
 
     options, arguments = job.options, job.arguments
@@ -50,6 +57,8 @@ def _check(job: Job) -> int:
     print("Loading the robot. The first time, Newton compiles its kernels for a minute or two.")
     simulation = Simulation(options, read_scene(arguments.scene, build_cell(options.fingertip)))
     job.cleanup.callback(simulation.close)
+    simulation.tuning = without_objects(simulation.tuning)
+    simulation.replace_scene(())
     options = simulation.options
     if groups == ["encompassing"] and not options.compliant:
         raise BridgeError("The parallel linkage does not encompass. Add --linkage compliant.")

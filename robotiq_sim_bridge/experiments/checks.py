@@ -28,4 +28,4 @@ def measure(group: str, trial: Trial, sweep: Sweep) -> list[Row]:
     try:
         return list(CHECKS[group](trial, sweep))
     except BridgeError as error:
-        return [Row(group, str(error), "", 0, "", (Sample(str(error), math.nan, math.nan),))]
+        return [Row(group, str(error), "", math.nan, "", (Sample(str(error), math.nan, math.nan),))]

@@ -33,7 +33,9 @@ def as_html(options: SimulationOptions, rows: Sequence[Row]) -> str:
         for row in rows
     )
     figures = "\n".join(
-        f"<figure>{_plot(row)}<figcaption>{escape(row.method)}</figcaption></figure>" for row in rows
+        f"<figure>{_plot(row)}<figcaption>{escape(row.method)}</figcaption></figure>"
+        for row in rows
+        if math.isfinite(row.bound)
     )
     return f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">

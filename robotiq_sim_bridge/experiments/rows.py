@@ -19,6 +19,7 @@ class Row:
     method: str
     unit: str
     bound: float
+    """NaN for a group that ended before it had measured any of its rows."""
     x_label: str
     samples: tuple[Sample, ...]
     at_least: bool = False

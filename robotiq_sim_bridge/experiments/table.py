@@ -36,7 +36,7 @@ def cells(row: Row) -> tuple[str, ...]:
     measured = f"{round(worst.value, 2) + 0.0:.2f} {row.unit}" if math.isfinite(worst.value) else "failed"
     quantity, _, unit = row.x_label.rstrip(")").rpartition(" (")
     where = [worst.series, f"{quantity} {worst.x:.3g} {unit}" if row.x_label else ""]
-    bound = f"{'≥' if row.at_least else '≤'} {row.bound:g} {row.unit}"
+    bound = f"{'≥' if row.at_least else '≤'} {row.bound:g} {row.unit}" if math.isfinite(row.bound) else ""
     return (row.name, measured, bound, "pass" if row.passed else "MISS", ", ".join(filter(None, where)))
 
 
@@ -61,7 +61,7 @@ def as_json(options: SimulationOptions, rows: Sequence[Row]) -> str:
             "method": row.method,
             "unit": row.unit,
             "measured": number(row.worst.value),
-            "at_least" if row.at_least else "at_most": row.bound,
+            "at_least" if row.at_least else "at_most": number(row.bound),
             "passed": bool(row.passed),
             "x_label": row.x_label,
             "samples": [

@@ -43,6 +43,8 @@ class Rule:
     """The common ones first, so that a backend's own win."""
     optional: bool = False
     """Whether the pattern may match nothing."""
+    names_objects: bool = True
+    """Whether it may match an object. What it gives to the pads reaches the objects in any case."""
 
     @property
     def where(self) -> str:
@@ -75,6 +77,11 @@ def read_tuning(path: str | Path) -> Tuning:
 def all_optional(tuning: Tuning) -> Tuning:
     """For a scene that has changed since the patterns were checked."""
     return tuple(dataclasses.replace(rule, optional=True) for rule in tuning)
+
+
+def without_objects(tuning: Tuning) -> Tuning:
+    """For objects that are not the ones that the file was written for, whatever their names."""
+    return tuple(dataclasses.replace(rule, optional=True, names_objects=False) for rule in tuning)
 
 
 def _rule(item: object, source: str, number: int) -> Rule:

@@ -65,6 +65,7 @@ def write_stage(
         _begin_layer(stage, tuning_layer.LAYER)
         overrides = tuning_layer.resolve(tuning, find_parts(stage, rig, scene), options.backend, rig.pads)
         tuning_layer.author_overrides(stage, overrides, options.backend)
+        tuning_layer.check_start(rig, overrides)
 
     stage.Save()
     movable = tuple(path for item, path in zip(scene, object_paths(scene), strict=True) if not item.fixed)

@@ -37,11 +37,12 @@ def resolve(tuning: Tuning, parts: Sequence[Part], backend: str, pads: Sequence[
     overrides: Overrides = {}
     on_pads: dict[str, dict[str, Override]] = {}
     objects = [part for part in parts if part.owner.startswith(f"{paths.OBJECTS}/")]
+    others = [part for part in parts if not part.path.startswith(f"{paths.OBJECTS}/")]
     for rule in tuning:
         for attribute, value, backends in rule.settings:
             if backend not in backends:
                 continue
-            targets = _matched(rule, attribute, parts)
+            targets = _matched(rule, attribute, parts if rule.names_objects else others)
             if attribute.through_pads and (touched := {part.owner for part in targets}.intersection(pads)):
                 on_pads.setdefault(attribute.name, {}).update(dict.fromkeys(touched, Override(value, rule)))
                 targets += objects
@@ -70,6 +71,18 @@ def author_overrides(stage: Usd.Stage, overrides: Overrides, backend: str) -> No
                 raise BridgeError(
                     f"{rule.where}: the lower limit of {joint.GetName()}, {lower:g} rad, must be below its "
                     f"upper limit, {upper:g} rad. Set both."
+                )
+
+
+def check_start(rig: Rig, overrides: Overrides) -> None:
+    """An engine throws a joint that starts outside its limits back into them."""
+    for path, start in zip(rig.joints, rig.start, strict=True):
+        for name, outwards in (("joint.lower_limit", -1), ("joint.upper_limit", 1)):
+            limit, rule = overrides.get((path, name), (None, None))
+            if rule and isinstance(limit, float) and (start - limit) * outwards > 0:
+                raise BridgeError(
+                    f"{rule.where}: {path.rpartition('/')[2]} starts at {start:.4g} rad, which a {name} of "
+                    f"{limit:g} rad shuts out. Widen the limit."
                 )
 
 

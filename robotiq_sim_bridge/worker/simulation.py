@@ -36,7 +36,7 @@ class Simulation:
         self.cell = build_cell(options.fingertip)
         self.steps = 0
         self.steps_per_tick = round(options.physics_rate / CONTROL_RATE)
-        self._tuning = read_tuning(options.tuning)
+        self.tuning = read_tuning(options.tuning)
         self.engine = start_engine(options)
         self._folder = Path(tempfile.mkdtemp(prefix="robotiq_sim_stage_"))
         try:
@@ -47,7 +47,7 @@ class Simulation:
         self._first_scene = scene
         if not self.rig.to_ros[-len(STOP_JOINTS) :].any():  # `auto` may have met an asset that has no other.
             self.options = dataclasses.replace(options, linkage="parallel")
-        self._tuning = all_optional(self._tuning)  # Objects that a rule names may go from now on.
+        self.tuning = all_optional(self.tuning)  # Objects that a rule names may go from now on.
         period, drives = self.steps_per_tick * options.time_step, self.stage.drives
         self.gripper = GripperController(
             self.rig.linkage, period, drives.gripper.damping, self.stage.pad_skin
@@ -144,7 +144,7 @@ class Simulation:
 
         placed = tuple(dataclasses.replace(item, pose=moved.get(item, item.pose)) for item in scene)
         folder = Path(tempfile.mkdtemp(dir=self._folder))
-        stage = write_stage(self.options, placed, folder, self._tuning)
+        stage = write_stage(self.options, placed, folder, self.tuning)
         self.engine.load(stage)
         for earlier in set(self._folder.iterdir()) - {folder}:
             shutil.rmtree(earlier)

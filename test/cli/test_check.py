@@ -10,6 +10,12 @@ import pytest
 from robotiq_sim_bridge.model.options import BACKENDS
 
 SOFT = {"newton": "{time_constant: 0.05}", "physx": "{stiffness: 20000, damping: 200}"}
+BLOWS_UP = """
+rules:
+  - match: wrist_._joint
+    drive: {stiffness: 1e+9, max_torque: 1e+5, damping: 0.001}
+    joint: {armature: 0}
+"""
 
 
 def check(*arguments):
@@ -73,11 +79,37 @@ def test_soft_contacts_miss_the_penetration_row(tmp_path, backend):
     assert "penetration" in missed(tmp_path, backend, "pinch", rule)
 
 
+@pytest.mark.parametrize(("pattern", "scene"), [("payload", "payload"), ("box", "cube")])
+def test_a_rule_on_an_object_leaves_the_experiments_own_alone(tmp_path, pattern, scene):
+    tuning = tmp_path / "tuning.yaml"
+    tuning.write_text(f"rules: [{{match: {pattern}, material: {{friction: 0.01}}}}]")
+    done = check("--only", "payload", "--tuning", tuning, "--scene", scene)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_group_that_blows_up_is_a_miss_with_its_cause_and_no_bound(tmp_path):
+    tuning = tmp_path / "tuning.yaml"
+    tuning.write_text(BLOWS_UP)
+    done = check("--only", "speed", "--tuning", tuning, "--json", "--report", tmp_path / "report.html")
+    (row,) = json.loads(done.stdout)["rows"]
+    assert (done.returncode, row["passed"], row["measured"], row["at_most"]) == (1, False, None, None)
+    assert "non-finite" in (tmp_path / "report.html").read_text()
+
+
+def test_the_report_replaces_no_other_kind_of_file(tmp_path):
+    tuning = tmp_path / "tuning.yaml"
+    tuning.write_text("rules: []\n")
+    done = check("--only", "position", "--tuning", tuning, "--report", tuning)
+    assert "no .html file" in done.stderr
+    assert (done.returncode, tuning.read_text()) == (1, "rules: []\n")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["--only", "slipp"], "Did you mean 'slip'?"),
         (["--report", "/no/such/folder/report.html"], "Can't write to /no/such/folder/report.html"),
+        (["--report", "a" * 300], "File name too long. Give another place"),
     ],
 )
 def test_a_bad_argument_is_refused_before_anything_is_measured(arguments, message):

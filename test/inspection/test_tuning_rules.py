@@ -93,6 +93,8 @@ def test_the_pads_pass_their_values_on_to_the_objects_until_a_rule_names_one(tun
         ("{match: cup, mass: {mass: 1}}", "add `optional: true`"),
         ("{match: .*_left_pad, material: {friction: 1}}", "Match both pads"),
         ("{match: elbow_joint, joint: {lower_limit: 4}}", "must be below its upper limit"),
+        ("{match: elbow_joint, joint: {upper_limit: 2}}", "elbow_joint starts at 2.207 rad"),
+        ("{match: .*left_knuckle_joint, joint: {lower_limit: 0.1}}", "knuckle_joint starts at 0 rad"),
         ("{match: .*_joint, drive: {stiffness: 0}}", "shoulder_pan_joint can't be controlled"),
         ("{match: .*_knuckle_joint, drive: {damping: 0}}", "knuckle_joint can't be controlled"),
     ],
