@@ -8,14 +8,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from xml.etree import ElementTree
 
+import mujoco
 import numpy as np
 
 from robotiq_sim_bridge.engines.newton import NewtonEngine
 from robotiq_sim_bridge.export.meshes import write_obj
 from robotiq_sim_bridge.export.mjcf_physics import Names, add, write_model
 from robotiq_sim_bridge.model import ur5e
-from robotiq_sim_bridge.model.cell import build_cell
+from robotiq_sim_bridge.model.cell import DRIVEN, build_cell
 from robotiq_sim_bridge.model.colours import TABLE_COLOUR, object_colour
+from robotiq_sim_bridge.model.geometry import Array
 from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.model.robot import WORLD, Link, MeshFile
 from robotiq_sim_bridge.model.scene import Scene
@@ -24,6 +26,8 @@ from robotiq_sim_bridge.model.visual_mesh import mesh_parts
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.cell_stage import write_stage
 from robotiq_sim_bridge.stage.scene_layer import object_paths
+
+_SETTLING = 0.5  # s
 
 
 def export_mjcf(options: SimulationOptions, scene: Scene, folder: Path) -> list[Path]:
@@ -55,12 +59,22 @@ def export_mjcf(options: SimulationOptions, scene: Scene, folder: Path) -> list[
 
     engine.set_joints(stage.rig.start, [0.0] * len(stage.rig.start))
     start = engine.data.qpos
-    holding = np.where(model.actuator_biasprm[:, 1], start[model.jnt_qposadr[model.actuator_trnid[:, 0]]], 0)
+    holding = _holding_controls(model, start, compiled.joints[stage.rig.joints[DRIVEN]])
     add(add(root, "keyframe"), "key", name="start", qpos=start, ctrl=holding)
     ElementTree.indent(root)
     file = folder / "cell.xml"
     file.write_text(ElementTree.tostring(root, encoding="unicode") + "\n", encoding="utf-8")
     return [file]
+
+
+def _holding_controls(model: mujoco.MjModel, start: Array, knuckle: int) -> Array:
+    """The knuckle's drive is a damper, so it holds the fingers' weight only if it is aimed against it."""
+    data, joints = mujoco.MjData(model), model.actuator_trnid[:, 0]
+    data.qpos = start
+    data.ctrl = np.where(model.actuator_biasprm[:, 1], start[model.jnt_qposadr[joints]], 0)
+    mujoco.mj_step(model, data, round(_SETTLING / model.opt.timestep))
+    damper = (joints == knuckle) & (model.actuator_biasprm[:, 2] != 0)
+    return np.where(damper, -data.qvel[model.jnt_dofadr[knuckle]], data.ctrl)
 
 
 def _names(ids: Mapping[str, int], count: int, objects: Mapping[str, str]) -> list[str]:

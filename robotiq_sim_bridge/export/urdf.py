@@ -1,8 +1,9 @@
-"""The robot as URDF with the tuned masses, alone and in its scene, and the meshes that it names."""
+"""The tuned robot as URDF, alone and in its scene, and the meshes that it names."""
 
 from __future__ import annotations
 
 import dataclasses
+import math
 import shutil
 import tempfile
 from pathlib import Path
@@ -23,13 +24,14 @@ from robotiq_sim_bridge.model.visual_mesh import material_libraries
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.cell_stage import write_stage
 from robotiq_sim_bridge.stage.scene_layer import object_paths
+from robotiq_sim_bridge.stage.tuning_layer import LAYER
 
 _TABLE = Collider("table", Box((2.4, 2.4, 0.02)), Pose((0, 0, -0.01)))
 
 
 def export_urdf(options: SimulationOptions, scene: Scene, folder: Path) -> list[Path]:
     cell, prims = build_cell(options.fingertip), object_paths(scene)
-    inertials = _tuned_inertials(options, scene)
+    inertials, joints = _tuned(options, scene, cell)
     links = [
         dataclasses.replace(link, inertial=inertials.get(paths.link(link.name))) for link in cell.robot.links
     ]
@@ -39,7 +41,7 @@ def export_urdf(options: SimulationOptions, scene: Scene, folder: Path) -> list[
             source = Path(options.meshes, mesh.path)
             for file in (source, *material_libraries(source)):
                 shutil.copyfile(file, folder / _mesh_uri(file.name))
-    robot = Robot(tuple(links), cell.robot.joints)
+    robot = Robot(tuple(links), joints)
     objects = [
         _object_link(item, inertials.get(prim), folder / _mesh_uri(f"object_{index}"))
         for index, (item, prim) in enumerate(zip(scene, prims, strict=True))
@@ -50,15 +52,32 @@ def export_urdf(options: SimulationOptions, scene: Scene, folder: Path) -> list[
     return files
 
 
-def _tuned_inertials(options: SimulationOptions, scene: Scene) -> dict[str, Inertial]:
-    """By prim path. Without the engine's own layer, whose inertias are there to steady its solver."""
+def _tuned(
+    options: SimulationOptions, scene: Scene, cell: Cell
+) -> tuple[dict[str, Inertial], tuple[Joint, ...]]:
+    """Inertials by prim path, and joints. The engine's own layer only steadies its solver, so it is off."""
     with tempfile.TemporaryDirectory() as scratch:
         written = write_stage(dataclasses.replace(options, meshes=""), scene, Path(scratch))
         stage = Usd.Stage.Open(str(written.file))
         stage.MuteLayer(str(written.file.with_name(f"{options.backend}.usda")))
-        return {
-            path: _inertial(stage.GetPrimAtPath(path)) for path in (*written.rig.bodies, *written.objects)
-        }
+        bodies = (*written.rig.bodies, *written.objects)
+        inertials = {path: _inertial(stage.GetPrimAtPath(path)) for path in bodies}
+        return inertials, tuple(_with_tuned_limits(joint, stage) for joint in cell.robot.joints)
+
+
+def _with_tuned_limits(joint: Joint, stage: Usd.Stage) -> Joint:
+    """Only a rule's: the stage's own limits lie a little outside the real ones."""
+    prim = UsdPhysics.RevoluteJoint.Get(stage, paths.joint(joint.name))
+    if not (joint.hinge and prim):
+        return joint
+
+    def limit(attribute: Usd.Attribute, real: float) -> float:
+        tuned = any(Path(spec.layer.realPath).name == LAYER for spec in attribute.GetPropertyStack())
+        return round(math.radians(attribute.Get()), 6) if tuned else real
+
+    lower = limit(prim.GetLowerLimitAttr(), joint.hinge.lower)
+    upper = limit(prim.GetUpperLimitAttr(), joint.hinge.upper)
+    return dataclasses.replace(joint, hinge=dataclasses.replace(joint.hinge, lower=lower, upper=upper))
 
 
 def _inertial(body: Usd.Prim) -> Inertial:

@@ -30,6 +30,8 @@ rules:
     mass: {{mass: {TUNED_MASS}}}
   - match: ball
     mass: {{mass: 0.25}}
+  - match: elbow_joint
+    joint: {{upper_limit: 2.5}}
 """
 
 

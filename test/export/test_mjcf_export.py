@@ -100,7 +100,8 @@ def test_the_keyframe_is_the_start_and_its_controls_hold_it(model):
     for name in ("forearm_link", "wrist_3_link"):
         np.testing.assert_allclose(data.body(name).xpos, build_cell().start_poses()[name].position, atol=1e-6)
     np.testing.assert_allclose(data.body(ODD_NAME).xpos, (0.45, 0.1333, 0.02), atol=1e-6)
-    mujoco.mj_step(model, data, 250)
+    mujoco.mj_step(model, data, 5000)
+    np.testing.assert_allclose(data.qpos[:7], (*build_cell().home, 0), atol=0.004)
     np.testing.assert_allclose(data.qpos[:6], build_cell().home, atol=0.002)
 
 

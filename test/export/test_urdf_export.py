@@ -41,6 +41,14 @@ def test_the_masses_are_tuned_and_the_inertias_are_the_real_ones(exported):
             np.testing.assert_allclose(np.diag(inertial.inertia), link.inertial.moments, rtol=1e-5)
 
 
+def test_a_tuned_limit_is_written_and_the_others_are_the_real_ones(cell):
+    limits = {
+        joint.name: (joint.limit.lower, joint.limit.upper) for joint in cell.robot.joints if joint.limit
+    }
+    real = {name: (hinge.lower, hinge.upper) for name, hinge in build_cell().robot.hinges().items()}
+    assert limits == {name: real[name] for name in limits} | {"elbow_joint": (real["elbow_joint"][0], 2.5)}
+
+
 def test_the_robot_stands_as_it_does_in_the_simulation(cell):
     cell.update_cfg(dict(zip(ur5e.JOINT_NAMES, build_cell().home, strict=True)))
     for name, pose in build_cell().start_poses().items():
