@@ -48,12 +48,16 @@ def test_nvidia_s_loop_has_the_wrong_stop_that_robotiq_s_guide_describes(tuning)
     assert saved == {file: file.read_bytes() for file in saved}
 
 
-def test_nvidia_s_asset_shows_on_newton_what_only_physx_would_read():
+def test_nvidia_s_asset_shows_on_newton_what_only_physx_would_read(tuning):
     report, found = look_at(isaac_assets() / NVIDIA, "newton")
     assert report.simulated
     # Its self-collisions are off only for PhysX.
     assert "Robotiq_2F_85" in found["ignored-attribute"]
     assert "base_link and left_inner_knuckle" in found["overlap"]
+
+    cure = tuning("{articulation: {self_collisions: false}}")
+    _, after = look_at(isaac_assets() / NVIDIA, "newton", tuning=cure)
+    assert set(after) == set(found) - {"overlap"}
 
 
 @needs_robotiq
