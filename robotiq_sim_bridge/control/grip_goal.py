@@ -30,7 +30,11 @@ class GripOutcome(str, Enum):
 class GripResult:
     id: int
     outcome: GripOutcome
+    time: float
+    """On the simulation's clock, when the goal ended."""
     angle: float
+    velocity: float
+    """Of the knuckle, over the last control tick."""
     gap: float
     force: float
     reason: str = ""

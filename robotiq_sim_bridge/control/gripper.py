@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from robotiq_sim_bridge.control.grip_goal import Detection, GripGoal, GripOutcome, GripResult
 from robotiq_sim_bridge.control.gripper_servo import Drive, GripperReading, GripperServo
 from robotiq_sim_bridge.model import gripper
@@ -22,7 +24,10 @@ _KEEP_PRESSING = 0.005  # rad
 class GripperController:
     """Each tick, `update` gives the drive's settings, and `observe` is told what came of them."""
 
-    def __init__(self, linkage: Linkage, period: float, damping: float, pad_skin: float = 0.0) -> None:
+    def __init__(
+        self, linkage: Linkage, period: float, damping: float, pad_skin: float, clock: Callable[[], float]
+    ) -> None:
+        self._clock = clock
         self._linkage, self._period, self._damping, self._pad_skin = linkage, period, damping, pad_skin
         self._closed = max(gripper.CLOSED_ANGLE, linkage.angle(0.0)) + _PAST_CLOSED
         self._results: list[GripResult] = []
@@ -31,7 +36,7 @@ class GripperController:
     def reset(self) -> None:
         """For a gripper that has been put back open and at rest."""
         self._servo = GripperServo(self._linkage, self._period, self._damping, self._pad_skin)
-        self._reading = GripperReading(0.0, self._linkage.open_gap, (0.0, 0.0), 0.0)
+        self._reading = self._earlier = GripperReading(0.0, self._linkage.open_gap, (0.0, 0.0), 0.0)
         self._goal: GripGoal | None = None
         self._goal_is_new = False
         self._time_left = 0.0
@@ -68,7 +73,7 @@ class GripperController:
         return self._servo.update(self._reading)
 
     def observe(self, reading: GripperReading) -> None:
-        self._reading = reading
+        self._earlier, self._reading = self._reading, reading
         if self._goal_is_new:
             return  # It came in the middle of this tick, so the drive has not acted on it yet.
         servo = self._servo
@@ -112,6 +117,9 @@ class GripperController:
             servo.aim(reading.angle + onwards, servo.speed, servo.force)
         elif reading.pinching and servo.remaining(reading.angle) > 0:
             servo.aim(reading.angle + _KEEP_PRESSING, servo.speed, min(reading.force, servo.force))
+        elif reading.pinching:  # They have begun to open.
+            servo.halt(reading.angle)
+            servo.aim(reading.angle + _KEEP_PRESSING, servo.speed, min(reading.force, gripper.MAX_FORCE))
         else:
             servo.halt(reading.angle)
             self.detection = Detection.AT_TARGET
@@ -119,5 +127,6 @@ class GripperController:
     def _finish(self, outcome: GripOutcome, reason: str = "") -> None:
         if self._goal:
             angle, gap, force = self._reading.angle, self._reading.gap, abs(self._reading.force)
-            self._results.append(GripResult(self._goal.id, outcome, angle, gap, force, reason))
+            state = (self._clock(), angle, (angle - self._earlier.angle) / self._period, gap, force)
+            self._results.append(GripResult(self._goal.id, outcome, *state, reason))
             self._goal = None

@@ -66,7 +66,7 @@ class GripperServo:
         self._closing_speed = 0.0  # m/s
         self._push = 0.0  # rad/s on top of the wanted velocity, to overcome a load
         self._trim = 1.0
-        self._squeezing = False
+        self._squeezing = self._halted = False
         self._last = GripperReading(0.0, linkage.open_gap, (0.0, 0.0), 0.0)
 
     def aim(self, target: float, speed: float, force: float) -> None:
@@ -75,13 +75,14 @@ class GripperServo:
         skin_left = self._pad_skin * max(1 - self._last.force / MAX_FORCE, 0.0)
         wider_by = self._linkage.gap(target) - (self._last.gap - skin_left)
         self._squeezing = self._last.pinching and wider_by < POSITION_RESOLUTION
-        self.target, self.speed = target, speed
+        self.target, self.speed, self._halted = target, speed, False
         if force != self._final_force:
             self._force_step = abs(force - self.force) * self._period / FORCE_RAMP
         self._final_force = force
 
     def halt(self, angle: float) -> None:
-        self.target, self._closing_speed, self._squeezing = angle, 0.0, False
+        """The fingers stay here, and do not squeeze what they may still touch."""
+        self.target, self._closing_speed, self._squeezing, self._halted = angle, 0.0, False, True
         self._let_go()
 
     def remaining(self, angle: float) -> float:
@@ -107,7 +108,7 @@ class GripperServo:
     def update(self, reading: GripperReading) -> Drive:
         lever = self._linkage.lever(reading.angle)
         pinching, remaining = reading.pinching, (self.target - reading.angle) * lever
-        self._squeezing = pinching and remaining + _GIVE * self._squeezing > -ARRIVED
+        self._squeezing = pinching and not self._halted and remaining + _GIVE * self._squeezing > -ARRIVED
         remaining += _GIVE * self._squeezing
         moved = (reading.angle - self._last.angle) * lever / self._period
         if self.saturated and self._last.force > _TOUCH > reading.force:

@@ -73,7 +73,7 @@ class ArmAction(GoalServer[ArmGoal, ArmResult]):
             actual=_point(progress.actual, progress.time),
             error=_point(errors, progress.time),
         )
-        message.header.stamp = self.simulation.stamp(sample.snapshot)
+        message.header.stamp = self.simulation.stamp(sample.snapshot.time)
         return message
 
     def conclude(self, goal: ArmGoal, result: ArmResult | None) -> tuple[int, Any]:
@@ -84,7 +84,7 @@ class ArmAction(GoalServer[ArmGoal, ArmResult]):
         return status, _Result(error_code=code, error_string=result.reason)
 
     def _starting_at(self, goal: ArmGoal, stamp: float) -> ArmGoal:
-        now = _seconds(self.simulation.stamp(self.simulation.view.snapshot))
+        now = _seconds(self.simulation.stamp(self.simulation.view.snapshot.time))
         delay = stamp - now
         if delay + goal.trajectory[-1].time < 0 or delay > _ANOTHER_CLOCK:
             fault = "ends in the past" if delay < 0 else "starts more than a day from now"

@@ -110,7 +110,7 @@ class Bridge:
                 arrived = self._worker.receive()
         except BridgeError as error:
             self._diagnostics.publish_failure(
-                self._simulation.stamp(self._simulation.view.snapshot), str(error)
+                self._simulation.stamp(self._simulation.view.snapshot.time), str(error)
             )
             raise
         finally:
@@ -131,7 +131,7 @@ class Bridge:
         elif isinstance(message, messages.Answer):
             simulation.answer(message)
         elif isinstance(message, messages.Pulse):
-            self._diagnostics.publish(simulation.stamp(simulation.view.snapshot), message)
+            self._diagnostics.publish(simulation.stamp(simulation.view.snapshot.time), message)
             if message.state is not messages.RunState.PLAYING:
                 self._outputs.publish_clock()  # for nodes that start during a pause
 

@@ -44,7 +44,7 @@ class GripperAction(GoalServer[GripGoal, GripResult]):
         """Position, force and speed, with zero for what is absent."""
 
     @abstractmethod
-    def write(self, message: Any, position: float, force: float, snapshot: Snapshot) -> None:
+    def write(self, message: Any, time: float, position: float, velocity: float, force: float) -> None:
         """Fills in feedback or a result."""
 
     def translate(self, request: Any, goal_id: int) -> GripGoal:
@@ -67,29 +67,27 @@ class GripperAction(GoalServer[GripGoal, GripResult]):
         )
 
     def feedback(self, goal: GripGoal, sample: Sample) -> Any:
-        snapshot, message = sample.snapshot, self._type.Feedback()
-        self.write(
-            message, self._position(snapshot.positions[DRIVEN], snapshot.gap), snapshot.force, snapshot
-        )
-        return message
+        return self._filled(self._type.Feedback(), *_fingers(sample.snapshot))
 
     def conclude(self, goal: GripGoal, result: GripResult | None) -> tuple[int, Any]:
-        last = self.simulation.view.snapshot
         if result is None:
-            angle = last.positions[DRIVEN]
-            result = GripResult(
-                goal.id, GripOutcome.ABORTED, angle, last.gap, last.force, "the simulation ended"
-            )
+            last = _fingers(self.simulation.view.snapshot)
+            result = GripResult(goal.id, GripOutcome.ABORTED, *last, "the simulation ended")
         if result.outcome is GripOutcome.ABORTED:
             self.node.get_logger().info(f"Aborted a goal on {self.name}: {result.reason}.")
         message = self._type.Result(
             reached_goal=result.outcome is GripOutcome.REACHED, stalled=result.outcome is GripOutcome.STALLED
         )
-        self.write(message, self._position(result.angle, result.gap), float(result.force), last)
+        self._filled(message, result.time, result.angle, result.velocity, result.gap, result.force)
         return _STATUSES[result.outcome], message
 
-    def _position(self, angle: float, gap: float) -> float:
-        return float(gap if self._in_metres else min(max(angle, self._knuckle.lower), self._knuckle.upper))
+    def _filled(self, message: Any, time: float, angle: float, rate: float, gap: float, force: float) -> Any:
+        if self._in_metres:
+            position, velocity = gap, -rate * self.simulation.linkage.lever(angle)
+        else:
+            position, velocity = min(max(angle, self._knuckle.lower), self._knuckle.upper), rate
+        self.write(message, time, float(position), float(velocity), float(force))
+        return message
 
     def _clamp(self, what: str, value: float, low: float, high: float, unit: str) -> float:
         clamped = min(max(value, low), high)
@@ -104,7 +102,7 @@ class CommandAction(GripperAction):
     def read(self, command: Any) -> tuple[float, float, float]:
         return command.position, command.max_effort, 0.0
 
-    def write(self, message: Any, position: float, force: float, snapshot: Snapshot) -> None:
+    def write(self, message: Any, time: float, position: float, velocity: float, force: float) -> None:
         message.position, message.effort = position, force
 
 
@@ -122,13 +120,10 @@ class ParallelAction(GripperAction):
             )
         return command.position[0], next(iter(command.effort), 0.0), next(iter(command.velocity), 0.0)
 
-    def write(self, message: Any, position: float, force: float, snapshot: Snapshot) -> None:
-        velocity = snapshot.velocities[DRIVEN]
-        if self._in_metres:
-            velocity *= -self.simulation.linkage.lever(snapshot.positions[DRIVEN])
+    def write(self, message: Any, time: float, position: float, velocity: float, force: float) -> None:
         state = message.state
-        state.header.stamp, state.name = self.simulation.stamp(snapshot), [gripper.DRIVEN_JOINT]
-        state.position, state.velocity, state.effort = [position], [float(velocity)], [force]
+        state.header.stamp, state.name = self.simulation.stamp(time), [gripper.DRIVEN_JOINT]
+        state.position, state.velocity, state.effort = [position], [velocity], [force]
 
 
 def serve_gripper(node: Node, simulation: RemoteSimulation) -> list[GripperAction]:
@@ -163,6 +158,17 @@ def parallel_action_type(gripper_action: str) -> Any:
             "This control_msgs has no ParallelGripperCommand. Update it, or use gripper_action:=command."
         )
     return action_type
+
+
+def _fingers(snapshot: Snapshot) -> tuple[float, float, float, float, float]:
+    """In the order of a GripResult's fields."""
+    return (
+        snapshot.time,
+        snapshot.positions[DRIVEN],
+        snapshot.velocities[DRIVEN],
+        snapshot.gap,
+        snapshot.force,
+    )
 
 
 def _live(node: Node, name: str) -> float:

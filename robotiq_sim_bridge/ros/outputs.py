@@ -44,7 +44,7 @@ class Outputs:
 
     def publish(self, sample: Sample, actions: Sequence[GoalServer[Any, Any]]) -> None:
         view = self._simulation.view
-        stamp = self._simulation.stamp(view.snapshot)
+        stamp = self._simulation.stamp(view.snapshot.time)
         if self._state_cadence.due(sample):
             self.publish_clock()
             self._states.publish(stamp, view.snapshot)

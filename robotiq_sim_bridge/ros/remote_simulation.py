@@ -65,9 +65,9 @@ class RemoteSimulation:
     def cancel(self, goal: int) -> None:
         self._worker.send(Cancel(goal))
 
-    def stamp(self, snapshot: Snapshot) -> Time:
+    def stamp(self, simulated: float) -> Time:
         """The time of a state that has just arrived, on the clock that `use_sim_time` chooses."""
-        return ros_time(snapshot.time if self.settings.use_sim_time else time.time())
+        return ros_time(simulated if self.settings.use_sim_time else time.time())
 
     def link_poses(self, snapshot: Snapshot) -> dict[str, Pose]:
         """Every link in `world`, from the engine's bodies."""

@@ -25,7 +25,7 @@ class TransformPublisher:
 
         # Fixed joints are measured too, as a mounted asset has its pads in places of its own.
         snapshot = simulation.view.snapshot
-        poses, stamp = simulation.link_poses(snapshot), simulation.stamp(snapshot)
+        poses, stamp = simulation.link_poses(snapshot), simulation.stamp(snapshot.time)
         static = TFMessage()
         for joint in joints:
             if not joint.hinge:

@@ -50,7 +50,7 @@ class Simulation:
         self.tuning = all_optional(self.tuning)  # Objects that a rule names may go from now on.
         period, drives = self.steps_per_tick * options.time_step, self.stage.drives
         self.gripper = GripperController(
-            self.rig.linkage, period, drives.gripper.damping, self.stage.pad_skin
+            self.rig.linkage, period, drives.gripper.damping, self.stage.pad_skin, lambda: self.time
         )
         self.arm = ArmController(self.cell, options.time_step, self.steps_per_tick, drives.arm)
         self._restart()

@@ -85,6 +85,20 @@ def test_a_cancelled_grip_keeps_its_present_force(trial):
     assert trial.wait(1.0).force == pytest.approx(halfway, rel=0.05)
 
 
+@pytest.mark.parametrize(("held", "asked"), [(20, 235), (200, 20), (200, 127)])
+@pytest.mark.parametrize(("speed", "steps"), [(0.002, 5), (0.002, 25), (0.002, 50), (0.02, 5), (0.15, 1)])
+def test_fingers_that_have_begun_to_open_keep_their_present_force_if_cancelled(
+    trial, held, asked, speed, steps
+):
+    trial.start(trial.block())
+    trial.grip(0.0, held)
+    trial.simulation.gripper.command(GripGoal(7, 0.085, asked, speed))
+    trial.simulation.step(steps)
+    trial.simulation.gripper.cancel(7)
+    (result,) = trial.simulation.gripper.take_results()
+    assert trial.wait(0.8).force == pytest.approx(result.force, rel=0.05, abs=1.5)
+
+
 def test_a_newer_goal_takes_over_without_a_jolt(trial):
     trial.start()
     trial.simulation.gripper.command(GripGoal(1, 0.0, 235, 0.15))

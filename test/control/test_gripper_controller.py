@@ -28,7 +28,7 @@ EVENTS = st.one_of(
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.lists(EVENTS, max_size=25))
 def test_each_goal_ends_exactly_once_and_the_drive_stays_bounded(events):
-    controller, sent = GripperController(LINKAGE, PERIOD, DAMPING), 0
+    controller, sent = GripperController(LINKAGE, PERIOD, DAMPING, 0.0, lambda: 0.0), 0
     for kind, value in events:
         if kind == "goal":
             sent += 1
@@ -48,7 +48,7 @@ def test_each_goal_ends_exactly_once_and_the_drive_stays_bounded(events):
 
 
 def test_a_goal_that_never_settles_is_aborted_10_s_after_it_should_have_arrived():
-    controller, ticks = GripperController(LINKAGE, PERIOD, DAMPING), 0
+    controller, ticks = GripperController(LINKAGE, PERIOD, DAMPING, 0.0, lambda: 0.0), 0
     controller.command(GripGoal(1, 0.045, 60, 0.02))
     while not (results := controller.take_results()):
         controller.update()

@@ -87,6 +87,20 @@ def test_an_object_stalls_the_fingers_at_the_force_asked_for(bridge, kind):
     assert measured(goal.feedback[-1])[0] > measured(goal.feedback[0])[0]
 
 
+def test_a_result_is_stamped_with_the_tick_that_ended_the_goal(bridge):
+    def state_after(steps):
+        bridge.reset()
+        goal = bridge.parallel(0.8, 60)
+        assert goal.handle.accepted
+        bridge.step(steps)
+        return goal.wait().result.state
+
+    bridge.pause()
+    first = state_after(3000)
+    assert 0.3 < seconds(first.header.stamp) < 0.6
+    assert state_after(round(seconds(first.header.stamp) * 500)) == first
+
+
 @both_types
 def test_a_full_close_on_nothing_has_reached_the_goal(bridge, kind):
     bridge.succeed(DeleteEntity, "delete_entity", entity="block")

@@ -157,6 +157,8 @@ def test_bad_states_are_refused_and_change_nothing(bridge):
     assert place(bridge, "block", at(450, 1, 1)).result == invalid
     assert place(bridge, "block", at(0, 1, 1, w=0.0)).result == invalid
     assert place(bridge, "block", at(0, 1, 1), "moon").result == invalid
+    sunk = place(bridge, "block", at(0, 1, 0))
+    assert (sunk.result, "raise that to 0.02 m" in sunk.error_message) == (invalid, True)
     refused = place(bridge, "block", at(0, 1, 1), twist=Twist(linear=Vector3(x=math.nan)))
     assert refused.result == Result.RESULT_OPERATION_FAILED
     assert position(bridge, "block") == pytest.approx((0.45, 0.133, 0.02), abs=0.001)

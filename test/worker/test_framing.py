@@ -37,7 +37,7 @@ snapshots = st.builds(
 )
 any_message = st.one_of(
     st.builds(GripGoal, ids, numbers, numbers, numbers),
-    st.builds(GripResult, ids, st.sampled_from(GripOutcome), numbers, numbers, numbers, texts),
+    st.builds(GripResult, ids, st.sampled_from(GripOutcome), *[numbers] * 5, texts),
     st.builds(ArmResult, ids, st.sampled_from(ArmOutcome), texts),
     st.builds(messages.Place, ids, texts, poses, st.builds(Twist, vectors, vectors)),
     st.builds(messages.Pulse, st.sampled_from(messages.RunState), st.none() | numbers, ids),
