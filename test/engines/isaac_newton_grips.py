@@ -172,6 +172,7 @@ def grip(trial, force):
 
 def measure(isaac_source, meshes, cases, cache):
     warp.config.log_level = warp.LOG_WARNING
+    warp.config.optimization_level = 1  # The same numbers as the default gives, and it compiles sooner.
     engine, grips = BundledNewton(isaac_source), []
     for linkage, width, forces in cases:
         with mock.patch.object(simulation, "start_engine", return_value=engine):
