@@ -117,7 +117,7 @@ class GripperServo:
             self._let_go()  # The target is the other way now.
             self._closing_speed = 0.0
         else:
-            self._overcome_load(reading.force if pinching else None, moved, lever, remaining)
+            self._overcome_load(reading, moved, lever, remaining)
         self._last = reading
 
         wanted = min(self.speed, APPROACH_RATE * abs(remaining), math.sqrt(2 * _BRAKING * abs(remaining)))
@@ -133,14 +133,13 @@ class GripperServo:
         self.drive = Drive(self._closing_speed / lever + self._push, max_torque)
         return self.drive
 
-    def _overcome_load(self, pinch: float | None, moved: float, lever: float, remaining: float) -> None:
-        """`pinch` is the measured force, if the pads pinch."""
+    def _overcome_load(self, reading: GripperReading, moved: float, lever: float, remaining: float) -> None:
         wanted = self._closing_speed
-        compressing = pinch is not None and wanted > 0 and moved < _YIELDING
+        compressing = reading.pinching and wanted > 0 and moved < _YIELDING
         blocked = abs(remaining) > ARRIVED and (compressing or moved * wanted < 0.3 * wanted * wanted)
-        if blocked and pinch is not None and self.saturated and self._push > 0:
+        if blocked and self.trimming(reading):
             # The pads move on an arc, so an object's weight, or the table, helps or hinders the squeeze.
-            error = (self.force - pinch) / max(self.force, pinch)
+            error = (self.force - reading.force) / max(self.force, reading.force)
             self._trim = min(max(self._trim * (1 + _TRIM_GAIN * error), _MIN_TRIM), _MAX_TRIM)
         if blocked and self._push * wanted > 0:
             self._push = self._push * _BLOCKED_GROWTH + _SPEED_GAIN * wanted / lever

@@ -16,7 +16,6 @@ MIN_FORCE, MAX_FORCE = 20.0, 235.0
 MIN_SPEED, MAX_SPEED = 0.002, 0.15
 """The rate of the gap, as in Robotiq's driver. Each finger moves at half of it."""
 CLOSED_ANGLE = 0.8
-RATED_PAYLOAD = 5.0
 POSITION_RESOLUTION = 0.0004
 
 PIVOT_A: Point = (0.03060, 0.05466)  # base to outer knuckle: driven

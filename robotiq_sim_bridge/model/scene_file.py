@@ -12,7 +12,7 @@ from robotiq_sim_bridge.errors import BridgeError, suggest
 from robotiq_sim_bridge.model.cell import Cell
 from robotiq_sim_bridge.model.geometry import Pose
 from robotiq_sim_bridge.model.object_fields import KEYS, POSITION, ObjectReader
-from robotiq_sim_bridge.model.overlap import SKIN, Occupancy, solids_at
+from robotiq_sim_bridge.model.overlap import SKIN, Occupancy, solids_at, table_complaint
 from robotiq_sim_bridge.model.robot import WORLD
 from robotiq_sim_bridge.model.scene import Scene, SceneObject
 from robotiq_sim_bridge.model.yaml_fields import Fields
@@ -129,13 +129,8 @@ class _Layout:
 
     def _take_space(self, placed: SceneObject, fields: Fields) -> None:
         solids = solids_at(placed.colliders, placed.pose)
-        depth = SKIN - min(solid.low[2] for solid in solids)
-        if depth > 2 * SKIN:
-            raise fields.error(
-                "position",
-                f"puts it {depth * 1000:.3g} mm into the table. It is the object's centre: "
-                f"raise that to {placed.pose.position[2] + depth:.5g} m above the table.",
-            )
+        if complaint := table_complaint(solids, placed.pose, allowed=2 * SKIN):
+            raise fields.error("position", complaint)
         if occupant := self._space.occupant(solids):
             cause = "puts it" if "position" in fields else "is left out, and it would start"
             raise fields.error("position", f"{cause} inside {occupant}. Move it, or change its 'size'.")

@@ -14,7 +14,7 @@ from simulation_interfaces.srv import DeleteEntity, GetEntities, GetEntityState,
 from robotiq_sim_bridge.errors import BridgeError, suggest
 from robotiq_sim_bridge.model.geometry import IDENTITY, Pose, Twist, Vector
 from robotiq_sim_bridge.model.object_fields import POSITION
-from robotiq_sim_bridge.model.overlap import solids_at
+from robotiq_sim_bridge.model.overlap import solids_at, table_complaint
 from robotiq_sim_bridge.model.robot import WORLD
 from robotiq_sim_bridge.model.scene import Scene
 from robotiq_sim_bridge.ros.entity_filter import matching_names
@@ -24,9 +24,8 @@ from robotiq_sim_bridge.ros.spawn_request import object_to_spawn
 from robotiq_sim_bridge.worker.messages import Delete, Place, Spawn
 
 _MAX_SPEED, _MAX_SPIN = 100.0, 1000.0
-_MAX_DEPTH = (
-    0.001  # m. A resting object sinks in less. From deeper, PhysX's table would shoot it into the air.
-)
+# A resting object sinks in less. From deeper, PhysX's table would shoot it into the air.
+_MAX_DEPTH = 0.001  # m
 
 
 class EntityServices:
@@ -60,13 +59,8 @@ class EntityServices:
         item = view.scene[_index(view.scene, request.entity)]
         frame = self._frame(view, state.header.frame_id, response.INVALID_POSE)
         pose = _placed(frame, state.pose, response.INVALID_POSE)
-        depth = -min(solid.low[2] for solid in solids_at(item.colliders, pose, skin=0.0))
-        if depth > _MAX_DEPTH:
-            raise Refusal(
-                response.INVALID_POSE,
-                f"That puts '{item.name}' {depth * 1000:.3g} mm into the table. The position is its centre: "
-                f"raise that to {pose.position[2] + depth:.5g} m above the table.",
-            )
+        if complaint := table_complaint(solids_at(item.colliders, pose), pose, allowed=_MAX_DEPTH):
+            raise Refusal(response.INVALID_POSE, f"The position of '{item.name}' {complaint}")
         twist = Twist(frame.rotate(_vector(state.twist.linear)), frame.rotate(_vector(state.twist.angular)))
         if not (math.hypot(*twist.linear) <= _MAX_SPEED and math.hypot(*twist.angular) <= _MAX_SPIN):
             raise BridgeError(
