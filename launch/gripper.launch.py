@@ -18,7 +18,7 @@ from launch.actions import (
     RegisterEventHandler,
     Shutdown,
 )
-from launch.event_handlers import OnShutdown
+from launch.event_handlers import OnProcessStart, OnShutdown
 from launch.events.process import ProcessExited
 from launch.utilities import normalize_to_list_of_substitutions, perform_substitutions
 from launch_ros.actions import Node
@@ -76,12 +76,15 @@ def start_nodes(context: LaunchContext, names: list[SomeSubstitutionsType]) -> l
             if value != TABLE[name].default
             for word in ("-p", f"{name}:={json.dumps(value, ensure_ascii=False)}")
         ],
-        additional_env={LAUNCH_VARIABLE: "1", "PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"},
+        additional_env={
+            LAUNCH_VARIABLE: str(os.getpid()),
+            "PYTHONSAFEPATH": "1",
+            "OPENBLAS_NUM_THREADS": "1",
+        },
         output="screen",
         on_exit=end_launch,
     )
-    stopping = RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: terminate(bridge)))
-    return [stopping, bridge, *([rviz(settings)] if settings.rviz else [])]
+    return [*terminate_at_shutdown(bridge), bridge, *([rviz(settings)] if settings.rviz else [])]
 
 
 def rviz(settings: Settings) -> Node:
@@ -99,6 +102,17 @@ def rviz(settings: Settings) -> Node:
         arguments=["-d", str(share_folder() / "config" / "gripper.rviz")],
         parameters=[{"use_sim_time": settings.use_sim_time}],
     )
+
+
+def terminate_at_shutdown(node: Node) -> list[Action]:
+    def if_too_late(_: object, context: LaunchContext) -> None:
+        if context.is_shutdown:
+            terminate(node)
+
+    return [
+        RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: terminate(node))),
+        RegisterEventHandler(OnProcessStart(target_action=node, on_start=if_too_late)),
+    ]
 
 
 def terminate(node: Node) -> None:

@@ -53,15 +53,25 @@ def _show_arguments() -> int:
 
 
 def _launch(words: list[str]) -> int:
-    from launch.actions import IncludeLaunchDescription
+    from launch.actions import IncludeLaunchDescription, OpaqueFunction
     from launch.launch_description import LaunchDescription
     from launch.launch_service import LaunchService
 
     # Otherwise it counts on a terminal to interrupt the node, and a script's SIGINT would take 5 s.
     service = LaunchService(argv=words, noninteractive=True)
     include = IncludeLaunchDescription(_launch_file(), launch_arguments=[_split(word) for word in words])
-    service.include_launch_description(LaunchDescription([include]))
-    return int(service.run())
+    # The service hears of Ctrl-C through its event loop, so that waits until the loop runs. It must not be
+    # a KeyboardInterrupt as well: one that hits the handling of an event loses it, be it the shutdown.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    signal.signal(signal.SIGINT, lambda *_: None)
+    service.include_launch_description(LaunchDescription([OpaqueFunction(function=_admit_ctrl_c), include]))
+    status = int(service.run())
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # An exiting Python would go back to dying of it.
+    return status
+
+
+def _admit_ctrl_c(_: object) -> None:
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 if __name__ == "__main__":

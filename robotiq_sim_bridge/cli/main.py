@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 import robotiq_sim_bridge
 from robotiq_sim_bridge.environments.prefix import checkout
 from robotiq_sim_bridge.errors import BridgeError, suggest
+from robotiq_sim_bridge.signals import interrupt_once_a_press
 
 VERBS = {
     "launch": "Start the simulation and its ROS 2 node, with launch arguments as name:=value.",
@@ -40,8 +41,8 @@ def guarded(action: Callable[[], int]) -> int:
     """The exit status of `action`. What the user can put right is a message, and Ctrl-C is quiet."""
     try:
         # A script's shell has its background jobs ignore SIGINT, and `kill -INT` is how a script ends one.
-        if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
+        if signal.getsignal(signal.SIGINT) in (signal.SIG_IGN, signal.default_int_handler):
+            interrupt_once_a_press()
         # Whoever started this Python may have held Ctrl-C back, so that it can't hit an import.
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
         return action()

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
+import os
 import signal
 import subprocess
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.signals import end_with_parent
 
 _TIME_TO_END = 10.0
-_PR_SET_PDEATHSIG = 1
 
 
 def on_loopback(environment: Mapping[str, str]) -> dict[str, str]:
@@ -41,11 +41,12 @@ def ready_bridge(
 def running(
     command: list[str], environment: dict[str, str], **streams: Any
 ) -> Iterator[subprocess.Popen[str]]:
-    """A process that gets one Ctrl-C when the block ends, or when this process does."""
+    """A process that gets Ctrl-C when the block ends, or when this process does."""
+    parent = os.getpid()
 
     def follow_parent() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # A shell has its background jobs ignore it.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGINT, 0, 0, 0)
+        end_with_parent(parent, signal.SIGINT)
 
     process = subprocess.Popen(
         command,

@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import importlib.util
 import json
+import signal
 import sys
 from collections import defaultdict
 from collections.abc import Callable
@@ -20,8 +21,8 @@ from control_msgs.action import FollowJointTrajectory, GripperCommand
 from geometry_msgs.msg import WrenchStamped
 from rclpy.action import ActionClient
 from rclpy.duration import Duration
-from rclpy.executors import ExternalShutdownException
 from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
 from rclpy.time import Time
 from rclpy.utilities import remove_ros_args
 from std_msgs.msg import Float64
@@ -180,7 +181,7 @@ def main() -> int:
     def say(text: str) -> None:
         print(text, file=sys.stderr if arguments.json else sys.stdout, flush=True)
 
-    rclpy.init()
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     cell = Cell()
     hint = cell.create_timer(10.0, lambda: say("Waiting for a bridge with scene:=payload."))
     cell.wait_until(cell.connected)
@@ -198,8 +199,12 @@ def main() -> int:
     return 0 if report["placed"] and not report["weak"]["held"] else 1
 
 
+def leave(*_: object) -> None:
+    """Ends quietly at Ctrl-C, however often it is pressed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.exit(130)
+
+
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except (KeyboardInterrupt, ExternalShutdownException):
-        sys.exit(130)
+    signal.signal(signal.SIGINT, leave)
+    sys.exit(main())

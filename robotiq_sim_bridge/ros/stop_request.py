@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-LAUNCH_VARIABLE = "ROBOTIQ_SIM_LAUNCHED"
-_PR_SET_PDEATHSIG = 1
+from robotiq_sim_bridge.signals import end_with_parent
+
+LAUNCH_VARIABLE = "ROBOTIQ_SIM_LAUNCH_PID"
 
 
 class StopRequest:
@@ -21,7 +21,7 @@ class StopRequest:
                 signal.signal(number, self._on_signal)
         if LAUNCH_VARIABLE in os.environ:
             # A launch that gets SIGTERM or SIGKILL does not end its processes.
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM, 0, 0, 0)
+            end_with_parent(int(os.environ[LAUNCH_VARIABLE]), signal.SIGTERM)
 
     @contextmanager
     def interrupting(self) -> Iterator[None]:

@@ -1,6 +1,7 @@
 """However the bridge ends, it says why, answers its goals, and leaves no process and no file."""
 
 import signal
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -60,6 +61,15 @@ def test_ctrl_c_aborts_what_runs(domain, launch):
     assert launch.wait_for_exit() == 0
 
 
+def test_a_burst_of_interrupts_ends_the_launch_as_one_does(launch):
+    launch.wait_until_ready()
+    for _ in range(100):
+        launch.process.send_signal(signal.SIGINT)  # to the launch alone, as from a script
+        time.sleep(0.0002)
+    assert launch.wait_for_exit() == 0
+    assert "escalating" not in launch.log.text
+
+
 @pytest.mark.parametrize("moment", ["ros", "worker"])
 def test_ctrl_c_during_the_start_is_quiet(launch, moment):
     launch.member(moment)
@@ -81,8 +91,8 @@ def test_a_loading_worker_dies_with_a_killed_node(launch):
     assert launch.wait_for_exit() != 0
 
 
-def test_all_ends_with_a_killed_launch(launch):
-    launch.log.wait_for("Loading the simulation")
-    launch.member("worker")
+@pytest.mark.parametrize("moment", ["ros", "worker"])
+def test_all_ends_with_a_killed_launch(launch, moment):
+    launch.member(moment)
     launch.process.kill()
     assert not launch.survivors()

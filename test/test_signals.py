@@ -1,0 +1,41 @@
+import os
+import signal
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from robotiq_sim_bridge import signals
+from robotiq_sim_bridge.cli.main import guarded
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(signals, "time", clock)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield clock
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.parametrize(("pause", "finishes"), [(0.001, True), (1.0, False)])
+def test_only_another_press_of_ctrl_c_cuts_a_clean_up_short(clock, pause, finishes):
+    finished = []
+
+    def interrupted_twice():
+        try:
+            signal.raise_signal(signal.SIGINT)
+        finally:
+            clock.now += pause
+            signal.raise_signal(signal.SIGINT)
+            finished.append(True)
+
+    assert guarded(interrupted_twice) == 130
+    assert bool(finished) == finishes
+
+
+@pytest.mark.parametrize(("parent", "status"), [(os.getpid, 0), (os.getppid, -signal.SIGTERM)])
+def test_a_process_ends_at_once_if_it_has_lost_its_parent_already(parent, status):
+    code = f"from {signals.__name__} import end_with_parent; end_with_parent({parent()}, {signal.SIGTERM:d})"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == status
