@@ -51,6 +51,7 @@ class Cell(Node):
         super().__init__("pick_and_place")
         self.time = 0.0
         self.block: np.ndarray | None = None
+        self.block_time = 0.0
         self.curves: dict[str, list[tuple[float, float]]] = defaultdict(list)
         self.gripper = ActionClient(self, GripperCommand, f"{GRIPPER}/gripper_cmd")
         self.arm = ActionClient(self, FollowJointTrajectory, f"{ARM}/follow_joint_trajectory")
@@ -76,7 +77,9 @@ class Cell(Node):
         point.time_from_start = Duration(nanoseconds=round(seconds * 1e9)).to_msg()
         goal = FollowJointTrajectory.Goal()
         goal.trajectory.joint_names, goal.trajectory.points = JOINTS, [point]
+        end = self.time + seconds
         self.send(self.arm, goal)
+        self.wait_until(lambda: self.time >= end)  # A result can overtake the topics.
 
     def send(self, client: ActionClient, goal: Any) -> Any:
         accepted = client.send_goal_async(goal)
@@ -92,7 +95,7 @@ class Cell(Node):
     def locate_block(self) -> np.ndarray:
         """Its centre in `world`, once it has had a moment to settle."""
         settled = self.time + 0.4
-        self.wait_until(lambda: self.time >= settled)
+        self.wait_until(lambda: self.block_time >= settled)  # One topic can lag behind another.
         return np.array(self.block)
 
     def wait_until(self, condition: Callable[[], bool]) -> None:
@@ -114,8 +117,8 @@ class Cell(Node):
             # A bridge in a namespace puts that before its frames' names.
             if transform.child_frame_id == f"{self.get_namespace()}/{BLOCK}".lstrip("/"):
                 place = transform.transform.translation
-                self.block = np.array([place.x, place.y, place.z])
-                self.curves["block"].append((seconds(transform.header), place.z * 1000))
+                self.block, self.block_time = np.array([place.x, place.y, place.z]), seconds(transform.header)
+                self.curves["block"].append((self.block_time, place.z * 1000))
 
 
 def seconds(header: Any) -> float:

@@ -7,12 +7,17 @@ import sys
 from pathlib import Path
 
 import pytest
+import rclpy
 from bridge_client import seconds
-from bridge_process import START_PATIENCE, BridgeProcess
+from bridge_process import LOOPBACK, START_PATIENCE, BridgeProcess
+from geometry_msgs.msg import TransformStamped, WrenchStamped
+from rclpy.signals import SignalHandlerOptions
 from rosgraph_msgs.msg import Clock
+from tf2_msgs.msg import TFMessage
 
 from robotiq_sim_bridge import examples
 from robotiq_sim_bridge.cli.main import main
+from robotiq_sim_bridge.examples.pick_and_place import BLOCK, PICK, Cell
 from robotiq_sim_bridge.model.options import BACKENDS
 
 
@@ -41,6 +46,36 @@ def test_it_drops_the_block_and_then_places_it_beside_a_running_bridge(bridge, b
     assert plot.read_bytes().startswith(b"\x89PNG")
     assert len({seconds(message.clock) for message in clocks[len(clocks) // 2 :]}) == 1
     assert bridge.entity("block").pose.position.z == pytest.approx(0.02, abs=0.001)
+
+
+@pytest.fixture
+def cell(domain, monkeypatch):
+    for name, value in LOOPBACK.items():
+        monkeypatch.setenv(name, value)
+    rclpy.init(args=[], domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
+    cell = Cell()
+    yield cell
+    cell.destroy_node()
+    rclpy.shutdown()
+
+
+def test_the_block_is_located_after_the_move_though_the_topics_lag(cell, monkeypatch):
+    def deliver(topic, second):
+        if topic == "force":
+            wrench = WrenchStamped()
+            wrench.header.stamp.sec = second
+            cell.pad("left pad")(wrench)
+        else:
+            block = TransformStamped(child_frame_id=BLOCK)
+            block.header.stamp.sec, block.transform.translation.z = second, float(second)
+            cell.on_transforms(TFMessage(transforms=[block]))
+
+    backlog = ((topic, second) for topic in ("force", "tf") for second in range(1, 5))
+    monkeypatch.setattr(rclpy, "spin_once", lambda *_, **__: deliver(*next(backlog)))
+    monkeypatch.setattr(cell, "send", lambda *_: None)  # The result overtakes both topics.
+    deliver("tf", 0)
+    cell.move(PICK, 2.0)
+    assert cell.locate_block()[2] == 3
 
 
 @pytest.mark.parametrize("ending", ["Ctrl-C", "SIGKILL", "the bridge dies"])
