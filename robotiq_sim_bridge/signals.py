@@ -7,6 +7,8 @@ import math
 import os
 import signal
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _PR_SET_PDEATHSIG = 1
 _ONE_PRESS = 0.5  # seconds
@@ -33,3 +35,16 @@ def interrupt_once_a_press() -> None:
             raise KeyboardInterrupt
 
     signal.signal(signal.SIGINT, interrupt)
+
+
+@contextmanager
+def interrupt_deferred() -> Iterator[None]:
+    """Holds Ctrl-C back until the block ends. rclpy fails if one comes while it converts a message."""
+    presses: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if presses:
+            signal.raise_signal(signal.SIGINT)

@@ -35,6 +35,18 @@ def test_only_another_press_of_ctrl_c_cuts_a_clean_up_short(clock, pause, finish
     assert bool(finished) == finishes
 
 
+def test_a_deferred_ctrl_c_comes_when_the_block_has_ended(clock):
+    reached = []
+
+    def interrupted_inside():
+        with signals.interrupt_deferred():
+            signal.raise_signal(signal.SIGINT)
+            reached.append("inside")
+        reached.append("after")
+
+    assert (guarded(interrupted_inside), reached) == (130, ["inside"])
+
+
 @pytest.mark.parametrize(("parent", "status"), [(os.getpid, 0), (os.getppid, -signal.SIGTERM)])
 def test_a_process_ends_at_once_if_it_has_lost_its_parent_already(parent, status):
     code = f"from {signals.__name__} import end_with_parent; end_with_parent({parent()}, {signal.SIGTERM:d})"

@@ -20,6 +20,7 @@ from trajectory_msgs.msg import JointTrajectoryPoint
 from robotiq_sim_bridge.bench import workload
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.model import gripper, ur5e
+from robotiq_sim_bridge.signals import interrupt_deferred
 
 _SILENCE = 30.0  # s of wall time
 _MOVED = 2e-4  # rad
@@ -113,6 +114,7 @@ class Client:
 
     def _until(self, condition: Callable[[], bool]) -> None:
         while not condition():
-            self._executor.spin_once(timeout_sec=0.1)
+            with interrupt_deferred():
+                self._executor.spin_once(timeout_sec=0.1)
             if time.monotonic() - self._heard > _SILENCE:
                 raise BridgeError(f"The bridge has published nothing for {_SILENCE:g} s.")

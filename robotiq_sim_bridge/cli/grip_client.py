@@ -27,6 +27,7 @@ from robotiq_sim_bridge.model import gripper
 from robotiq_sim_bridge.model.linkage import Linkage
 from robotiq_sim_bridge.ros.names import gripper_actions
 from robotiq_sim_bridge.settings import NODE_NAME, TABLE
+from robotiq_sim_bridge.signals import interrupt_deferred
 
 _PATIENCE = 5.0
 
@@ -116,7 +117,10 @@ def _outcome(node: Node, client: ActionClient, future: Future) -> Any:
 
 
 def _done_within(node: Node, future: Future, seconds: float) -> bool:
-    rclpy.spin_until_future_complete(node, future, timeout_sec=seconds)
+    deadline = time.monotonic() + seconds
+    while not future.done() and time.monotonic() < deadline:
+        with interrupt_deferred():
+            rclpy.spin_until_future_complete(node, future, timeout_sec=0.1)
     return bool(future.done())
 
 

@@ -43,6 +43,8 @@ PICK = np.array([0.0, -1.3473, 2.2066, -2.4301, -1.5708, -1.5708])  # where the 
 UP = np.array([0.0, -0.1827, -0.1198, 0.3025, 0.0, 0.0])  # 100 mm
 ACROSS = np.array([0.6, 0.0, 0.0, 0.0, 0.0, 0.0])
 
+interrupts: list[int] = []
+
 
 class Cell(Node):
     """Moves the arm and the gripper, and records what the sensors say."""
@@ -100,6 +102,8 @@ class Cell(Node):
 
     def wait_until(self, condition: Callable[[], bool]) -> None:
         while not condition():
+            if interrupts:
+                sys.exit(130)
             rclpy.spin_once(self, timeout_sec=0.1)
 
     def pad(self, name: str) -> Callable[[WrenchStamped], None]:
@@ -202,12 +206,7 @@ def main() -> int:
     return 0 if report["placed"] and not report["weak"]["held"] else 1
 
 
-def leave(*_: object) -> None:
-    """Ends quietly at Ctrl-C, however often it is pressed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.exit(130)
-
-
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, leave)
+    # Only a note, as rclpy fails if an exception comes while it converts a message.
+    signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
     sys.exit(main())

@@ -20,6 +20,8 @@ from robotiq_sim_bridge.cli.main import main
 from robotiq_sim_bridge.examples.pick_and_place import BLOCK, PICK, Cell
 from robotiq_sim_bridge.model.options import BACKENDS
 
+CLIENT = Path(examples.__file__).with_name("pick_and_place.py")
+
 
 def demo(domain, *words):
     command = [sys.executable, "-m", "robotiq_sim_bridge", "demo", "runtime:=standalone", *words]
@@ -91,8 +93,25 @@ def test_it_leaves_nothing_behind(domain, tmp_path, ending):
             process.member("worker").kill()
         assert process.wait_for_exit() != 0
         assert not process.survivors()
-    assert "Traceback" not in process.log.text
+    assert "Traceback" not in process.log.text, process.log.text
     assert ("The simulation died" in process.log.text) == (ending == "the bridge dies")
+
+
+INTERRUPTED_IN_A_MESSAGE = """
+import runpy, signal, sys
+from std_msgs.msg import Float64
+
+build = Float64.__init__
+Float64.__init__ = lambda message: signal.raise_signal(signal.SIGINT) or build(message)
+runpy.run_path(sys.argv.pop(), run_name="__main__")
+"""
+
+
+def test_the_client_ends_quietly_at_a_ctrl_c_that_comes_while_rclpy_builds_a_message(bridge):
+    command = [sys.executable, "-c", INTERRUPTED_IN_A_MESSAGE, str(CLIENT)]
+    with BridgeProcess(bridge.domain, command=command) as client:
+        assert client.wait_for_exit() == 130, client.log.text
+    assert "Traceback" not in client.log.text
 
 
 def test_a_wrong_launch_argument_is_explained(domain, tmp_path):
@@ -115,7 +134,7 @@ def test_what_cannot_work_is_refused_before_anything_starts(words, message, caps
 
 
 def test_the_client_imports_nothing_of_this_package():
-    tree = ast.parse(Path(examples.__file__).with_name("pick_and_place.py").read_text())
+    tree = ast.parse(CLIENT.read_text())
     imports = [ast.unparse(node) for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
     assert "import rclpy" in imports
     assert not [line for line in imports if "robotiq_sim_bridge" in line or line.startswith("from .")]
