@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
 import select
 import signal
@@ -10,9 +9,10 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from robotiq_sim_bridge.signals import end_with_parent
+
 _HEARTBEAT = 10.0  # s of silence after which a step says that it is still at work
 _PROBE_TIMEOUT = 60.0  # s
-_PR_SET_PDEATHSIG = 1
 
 
 def probe(command: Sequence[str], environment: Mapping[str, str] | None = None) -> str | None:
@@ -38,7 +38,7 @@ def run_step(
     shown: tuple[str, ...] = (),
 ) -> tuple[bool, str]:
     """Runs `command`, reporting the lines that start as in `shown`. Returns its success and its output."""
-    prctl = ctypes.CDLL(None).prctl
+    parent = os.getpid()
     output = []
     started = spoke = time.monotonic()
     with subprocess.Popen(
@@ -48,7 +48,7 @@ def run_step(
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         # An installer that outlived us would write into the folder that the next set-up is rebuilding.
-        preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL),
+        preexec_fn=lambda: end_with_parent(parent, signal.SIGKILL),
     ) as process:
         assert process.stdout is not None
         try:
