@@ -22,7 +22,7 @@ setup(
     license=manifest.findtext("license"),
     python_requires=">=3.10",
     packages=find_packages(include=[name, f"{name}.*"]),
-    package_data={"": ["*.txt", "*.html", "*.css", "*.usda"], f"{name}.model": ["scenes/*.yaml"]},
+    package_data={"": ["*.txt", "*.html", "*.css", "*.usda"], f"{name}.scene": ["bundled/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{name}"]),
         (f"share/{name}", ["package.xml"]),

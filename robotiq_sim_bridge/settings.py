@@ -9,9 +9,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.errors import BridgeError, suggest
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.options import BACKENDS, LINKAGES, MAX_PHYSICS_RATE, MIN_PHYSICS_RATE
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.gripper import Gripper
+from robotiq_sim_bridge.stage.options import LINKAGES, MAX_PHYSICS_RATE, MIN_PHYSICS_RATE
 
 NODE_NAME = "robotiq_sim_bridge"
 NO_SETTINGS = frozenset(("open_gap", "start_type_description_service"))
@@ -113,14 +115,14 @@ class Settings:
     default_force: float = _setting(
         127.0,
         "The force of each pad, for goals that give none. It can be set while running.",
-        limits=(gripper.MIN_FORCE, gripper.MAX_FORCE),
+        limits=(Gripper.min_force, Gripper.max_force),
         unit="N",
         live=True,
     )
     default_speed: float = _setting(
-        gripper.MAX_SPEED,
+        Gripper.max_speed,
         "The rate of the gap, for goals that give none. It can be set while running.",
-        limits=(gripper.MIN_SPEED, gripper.MAX_SPEED),
+        limits=(Gripper.min_speed, Gripper.max_speed),
         unit="m/s",
         live=True,
     )

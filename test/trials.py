@@ -1,13 +1,17 @@
 """Starts real simulations. The engines are imported only by the tests that ask for one."""
 
+from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.environments.cache import cache_dir
-from robotiq_sim_bridge.model.options import BACKENDS, SimulationOptions
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 EVERY_ROBOT = [(backend, linkage) for backend in BACKENDS for linkage in ("compliant", "parallel")]
 
 
-def open_trial(**options):
-    from robotiq_sim_bridge.experiments.trial import Trial
-    from robotiq_sim_bridge.worker.simulation import Simulation
+def open_trial(fingertip="standard", **options):
+    from robotiq_sim_bridge.evaluation.trial import Trial
+    from robotiq_sim_bridge.simulation.simulation import Simulation
 
-    return Trial(Simulation(SimulationOptions(cache=str(cache_dir()), **options), ()))
+    return Trial(
+        Simulation(SimulationOptions(cache=str(cache_dir()), robot=build_robot(fingertip), **options), ())
+    )

@@ -19,7 +19,9 @@ from trajectory_msgs.msg import JointTrajectoryPoint
 
 from robotiq_sim_bridge.bench import workload
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model import gripper, ur5e
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS
+from robotiq_sim_bridge.robot.gripper import Gripper
 from robotiq_sim_bridge.signals import interrupt_deferred
 
 _SILENCE = 30.0  # s of wall time
@@ -51,13 +53,13 @@ class Client:
         """Resident megabytes of the node and the worker."""
         return float(sum(process.memory_info().rss for process in self._processes) / 1e6)
 
-    def grip(self, angle: float = gripper.CLOSED_ANGLE) -> None:
+    def grip(self, angle: float = Gripper.closed_angle) -> None:
         self._succeed(self._send_grip(angle))
 
     def carry(self, seconds: float) -> tuple[float, float]:
         """Simulated seconds, and seconds of the bridge's processor time, in a second of wall time."""
         goal = FollowJointTrajectory.Goal()
-        goal.trajectory.joint_names = list(ur5e.JOINT_NAMES)
+        goal.trajectory.joint_names = list(ARM_JOINTS)
         goal.trajectory.points = [
             JointTrajectoryPoint(
                 positions=point.positions,

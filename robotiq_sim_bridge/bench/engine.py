@@ -13,19 +13,19 @@ from typing import Any
 
 import mujoco
 
+from robotiq_sim_bridge.backends.newton.engine import NewtonEngine
 from robotiq_sim_bridge.bench import workload
-from robotiq_sim_bridge.control.arm_goal import ArmGoal
-from robotiq_sim_bridge.control.grip_goal import GripGoal
-from robotiq_sim_bridge.engines.newton import NewtonEngine
+from robotiq_sim_bridge.control.arm.goal import ArmGoal
+from robotiq_sim_bridge.control.gripper.goal import GripGoal
 from robotiq_sim_bridge.environments.cache import cache_dir
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.scene_file import read_scene
-from robotiq_sim_bridge.worker.channel import Channel, ChannelClosed
-from robotiq_sim_bridge.worker.loop import Loop
-from robotiq_sim_bridge.worker.messages import Credit, Message, Sample, Start
-from robotiq_sim_bridge.worker.simulation import Simulation
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.scene.file import read_scene
+from robotiq_sim_bridge.session.channel import Channel, ChannelClosed
+from robotiq_sim_bridge.session.loop import Loop
+from robotiq_sim_bridge.session.messages import Credit, Message, Sample, Start
+from robotiq_sim_bridge.simulation.simulation import Simulation
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 _STEPS = 5000
 
@@ -94,13 +94,13 @@ def _start_carrying(simulation: Simulation) -> NewtonEngine:
 
 
 def main(measure: str, scene: str) -> None:
-    simulation = Simulation(SimulationOptions(cache=str(cache_dir())), read_scene(scene, build_cell()))
+    simulation = Simulation(SimulationOptions(cache=str(cache_dir())), read_scene(scene, build_robot()))
     result: Any
     if measure == "steps":
         result = steps(simulation)
     elif measure == "start":
         begun = time.perf_counter()
-        from robotiq_sim_bridge.engines.newton_import import compile_stage
+        from robotiq_sim_bridge.backends.newton.importer import compile_stage
 
         compile_stage(simulation.stage.file)
         result = time.perf_counter() - begun

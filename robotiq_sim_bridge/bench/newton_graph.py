@@ -8,10 +8,10 @@ import newton
 import warp
 from newton.solvers import SolverMuJoCo
 
-from robotiq_sim_bridge.engines.newton_import import import_stage
+from robotiq_sim_bridge.backends.newton.importer import import_stage
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.cell import DRIVEN
-from robotiq_sim_bridge.worker.simulation import Simulation
+from robotiq_sim_bridge.robot.robot import DRIVEN
+from robotiq_sim_bridge.simulation.simulation import Simulation
 
 _ROUNDS, _TICKS = 5, 60
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import math
 
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.trajectory import Waypoint
+from robotiq_sim_bridge.geometry.spline import Waypoint
+from robotiq_sim_bridge.robot.robot import build_robot
 
 FORCE = 60.0
 _LEG = 1.0  # s
@@ -14,8 +14,8 @@ _LEG = 1.0  # s
 
 def carry(seconds: float) -> list[Waypoint]:
     """Up, and then from side to side for at least this long."""
-    cell, still = build_cell(), (0.0,) * 6
-    places = [cell.arm_moved(z=0.1), cell.arm_moved(y=-0.2, z=0.15)]
+    robot, still = build_robot(), (0.0,) * 6
+    places = [robot.arm_moved(z=0.1), robot.arm_moved(y=-0.2, z=0.15)]
     return [
         Waypoint((leg + 1) * _LEG, places[leg % 2], still, still) for leg in range(math.ceil(seconds / _LEG))
     ]

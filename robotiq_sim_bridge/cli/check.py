@@ -39,14 +39,13 @@ def _check_report(path: Path) -> None:
 
 
 def _check(job: Job) -> int:
-    from robotiq_sim_bridge.experiments import table
-    from robotiq_sim_bridge.experiments.checks import CHECKS, measure
-    from robotiq_sim_bridge.experiments.rows import FULL, QUICK, Row
-    from robotiq_sim_bridge.experiments.trial import Trial
-    from robotiq_sim_bridge.model.cell import build_cell
-    from robotiq_sim_bridge.model.scene_file import read_scene
-    from robotiq_sim_bridge.model.tuning_file import without_objects
-    from robotiq_sim_bridge.worker.simulation import Simulation
+    from robotiq_sim_bridge.evaluation import table
+    from robotiq_sim_bridge.evaluation.checks import CHECKS, measure
+    from robotiq_sim_bridge.evaluation.rows import FULL, QUICK, Row
+    from robotiq_sim_bridge.evaluation.trial import Trial
+    from robotiq_sim_bridge.scene.file import read_scene
+    from robotiq_sim_bridge.simulation.simulation import Simulation
+    from robotiq_sim_bridge.tuning.file import without_objects
 
     options, arguments = job.options, job.arguments
     groups = [name.strip() for name in arguments.only.split(",")] if arguments.only else list(CHECKS)
@@ -55,7 +54,7 @@ def _check(job: Job) -> int:
             raise BridgeError(f"--only: unknown group '{group}'. {suggest(group, CHECKS)}")
 
     print("Loading the robot. The first time, Newton compiles its kernels for a minute or two.")
-    simulation = Simulation(options, read_scene(arguments.scene, build_cell(options.fingertip)))
+    simulation = Simulation(options, read_scene(arguments.scene, options.robot))
     job.cleanup.callback(simulation.close)
     simulation.tuning = without_objects(simulation.tuning)
     simulation.replace_scene(())
@@ -69,7 +68,7 @@ def _check(job: Job) -> int:
 
     print(table.as_json(options, rows) if arguments.json else table.as_text(options, rows), file=job.output)
     if arguments.report:
-        from robotiq_sim_bridge.experiments.report import as_html
+        from robotiq_sim_bridge.evaluation.report import as_html
 
         try:
             Path(arguments.report).write_text(as_html(options, rows), encoding="utf-8")

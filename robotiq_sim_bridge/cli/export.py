@@ -57,12 +57,11 @@ def work(job: Job) -> int:
     from robotiq_sim_bridge.export.mjcf import export_mjcf
     from robotiq_sim_bridge.export.urdf import export_urdf
     from robotiq_sim_bridge.export.usd import export_usd
-    from robotiq_sim_bridge.model.cell import build_cell
-    from robotiq_sim_bridge.model.scene_file import read_scene
+    from robotiq_sim_bridge.scene.file import read_scene
 
     arguments = job.arguments
     options = dataclasses.replace(job.options, backend=arguments.exported_backend)
-    scene = read_scene(os.path.expanduser(arguments.scene), build_cell(options.fingertip))
+    scene = read_scene(os.path.expanduser(arguments.scene), options.robot)
     export = {"usd": export_usd, "urdf": export_urdf, "mjcf": export_mjcf}[arguments.format]
     output = Path(os.path.expanduser(arguments.output))
     with tempfile.TemporaryDirectory(prefix="robotiq_sim_export_") as scratch:

@@ -23,8 +23,8 @@ from robotiq_sim_bridge.cli.grip import add_arguments
 from robotiq_sim_bridge.cli.main import guarded
 from robotiq_sim_bridge.environments.cache import to_stderr
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.linkage import Linkage
+from robotiq_sim_bridge.robot.gripper import Gripper
+from robotiq_sim_bridge.robot.linkage import Linkage
 from robotiq_sim_bridge.ros.names import gripper_actions
 from robotiq_sim_bridge.settings import NODE_NAME, TABLE
 from robotiq_sim_bridge.signals import interrupt_deferred
@@ -38,10 +38,10 @@ def grip(node: Node, arguments: argparse.Namespace) -> int:
     )
     linkage, in_metres = Linkage(open_gap), unit == "gap"
     gap = _clamped("gap", arguments.gap, 0.0, open_gap, "m")
-    position = gap if in_metres else max(linkage.angle(gap), 0.0) if gap else gripper.CLOSED_ANGLE
+    position = gap if in_metres else max(linkage.angle(gap), 0.0) if gap else Gripper.closed_angle
     force, speed = arguments.force, arguments.speed
-    force = _clamped("force", force, gripper.MIN_FORCE, gripper.MAX_FORCE, "N") if force > 0 else 0.0
-    speed = _clamped("speed", speed, gripper.MIN_SPEED, gripper.MAX_SPEED, "m/s") if speed > 0 else 0.0
+    force = _clamped("force", force, Gripper.min_force, Gripper.max_force, "N") if force > 0 else 0.0
+    speed = _clamped("speed", speed, Gripper.min_speed, Gripper.max_speed, "m/s") if speed > 0 else 0.0
 
     status, result = _send(node, owner, position, force, speed)
     position, force = (

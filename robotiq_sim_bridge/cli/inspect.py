@@ -32,15 +32,14 @@ def run(arguments: argparse.Namespace) -> int:
 def _inspect(job: Job) -> int:
     from robotiq_sim_bridge.inspection.report import as_json, as_text
     from robotiq_sim_bridge.inspection.survey import inspect_asset, inspect_cell
-    from robotiq_sim_bridge.model.cell import build_cell
-    from robotiq_sim_bridge.model.scene_file import read_scene
-    from robotiq_sim_bridge.worker.simulation import Simulation
+    from robotiq_sim_bridge.scene.file import read_scene
+    from robotiq_sim_bridge.simulation.simulation import Simulation
 
     options, arguments = job.options, job.arguments
     if arguments.asset:
         report = inspect_asset(Path(arguments.asset), options)
     else:
-        simulation = Simulation(options, read_scene(arguments.scene or "cube", build_cell(options.fingertip)))
+        simulation = Simulation(options, read_scene(arguments.scene or "cube", options.robot))
         job.cleanup.callback(simulation.close)
         report = inspect_cell(simulation)
     if arguments.changed:

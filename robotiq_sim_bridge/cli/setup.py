@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.backend != "newton":
         find_runtime(arguments.backend, "standalone")
     to_stderr("Compiling Newton's kernels. The first time, this takes a minute or two.")
-    warm_up = newton.command("robotiq_sim_bridge.worker.warm_up")
+    warm_up = newton.command("robotiq_sim_bridge.simulation.warm_up")
     succeeded, output = run_step(warm_up, newton.environment, to_stderr)
     if not succeeded:
         raise BridgeError(f"Newton did not start:\n{output}\nDelete {cache_dir()} to install it afresh.")

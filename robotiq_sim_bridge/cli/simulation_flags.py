@@ -24,8 +24,9 @@ from robotiq_sim_bridge.environments.cache import cache_dir, to_stderr
 from robotiq_sim_bridge.environments.engine import find_runtime
 from robotiq_sim_bridge.environments.meshes import mesh_root
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.options import SimulationOptions
+from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.settings import TABLE
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 _OPTIONS = ("backend", "linkage", "fingertip", "gripper_usd", "tuning", "physics_rate")
 _FLAGS = ("runtime", "isaac_python", *_OPTIONS)
@@ -89,6 +90,7 @@ def serve_job(work: Callable[[Job], int]) -> int:
     for number in _ENDING:
         signal.signal(number, _interrupt)
     with contextlib.ExitStack() as cleanup:
+        options["robot"] = build_robot(options.pop("fingertip"))
         job = Job(SimulationOptions(**options), argparse.Namespace(**arguments), output, cleanup)
         try:
             status = guarded(lambda: work(job))

@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 from pxr import Usd
 
+from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.export.opinions import Key, Opinions, read_opinions, select, shared
 from robotiq_sim_bridge.export.simready import annotate_robot, restate_for_physx, zero_pose
-from robotiq_sim_bridge.model.options import BACKENDS, SimulationOptions
-from robotiq_sim_bridge.model.scene import Scene
-from robotiq_sim_bridge.model.tuning_file import read_tuning
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import tuning_layer
 from robotiq_sim_bridge.stage.cell_stage import write_stage
+from robotiq_sim_bridge.stage.options import SimulationOptions
+from robotiq_sim_bridge.tuning.file import read_tuning
 
 # The variants' names, by the options' values.
 LINKAGES = {"compliant": "Compliant", "parallel": "Parallel_grip"}
@@ -53,7 +55,9 @@ def build_all(options: SimulationOptions, scene: Scene) -> Builds:
         for linkage, fingertip in itertools.product(LINKAGES, FINGERTIPS):
             engines = {}
             for backend in BACKENDS:
-                each = dataclasses.replace(options, backend=backend, linkage=linkage, fingertip=fingertip)
+                each = dataclasses.replace(
+                    options, backend=backend, linkage=linkage, robot=build_robot(fingertip)
+                )
                 written = write_stage(each, scene, Path(tempfile.mkdtemp(dir=scratch)), lenient)
                 stage = Usd.Stage.Open(str(written.file))
                 untuned = _read_without(stage, written.file, f"{backend}.usda", tuning_layer.LAYER)

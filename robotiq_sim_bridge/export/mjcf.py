@@ -11,20 +11,19 @@ from xml.etree import ElementTree
 import mujoco
 import numpy as np
 
-from robotiq_sim_bridge.engines.newton import NewtonEngine
+from robotiq_sim_bridge.backends.newton.engine import NewtonEngine
 from robotiq_sim_bridge.export.meshes import write_obj
 from robotiq_sim_bridge.export.mjcf_physics import Names, add, write_model
-from robotiq_sim_bridge.model import ur5e
-from robotiq_sim_bridge.model.cell import DRIVEN, build_cell
-from robotiq_sim_bridge.model.colours import TABLE_COLOUR, object_colour
-from robotiq_sim_bridge.model.geometry import Array
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.robot import WORLD, Link, MeshFile
-from robotiq_sim_bridge.model.scene import Scene
-from robotiq_sim_bridge.model.urdf import ROBOT_NAME
-from robotiq_sim_bridge.model.visual_mesh import mesh_parts
+from robotiq_sim_bridge.geometry.pose import Array
+from robotiq_sim_bridge.robot.robot import DRIVEN
+from robotiq_sim_bridge.robot.tree import WORLD, Link, MeshFile
+from robotiq_sim_bridge.robot.urdf import ROBOT_NAME
+from robotiq_sim_bridge.robot.visual_mesh import mesh_parts
+from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
+from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.cell_stage import write_stage
+from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.scene_layer import object_paths
 
 _SETTLING = 0.5  # s
@@ -44,7 +43,7 @@ def export_mjcf(options: SimulationOptions, scene: Scene, folder: Path) -> list[
     root, elements = write_model(model, names)
     root.set("model", ROBOT_NAME)
 
-    links = ur5e.LINKS if options.gripper_usd else build_cell(options.fingertip).robot.links
+    links = options.robot.arm.links if options.gripper_usd else options.robot.tree.links
     dressed = {paths.link(link.name): link for link in links if link.visuals}
     (folder / "meshes").mkdir()
     for path, link in dressed.items():

@@ -8,13 +8,14 @@ from typing import Any
 from pxr import Gf, Sdf, Usd, UsdGeom, UsdPhysics
 
 from robotiq_sim_bridge.export.opinions import Key, Kind, Opinions, read_opinions, select
-from robotiq_sim_bridge.model import gripper, ur5e
-from robotiq_sim_bridge.model.cell import DRIVEN, build_cell
-from robotiq_sim_bridge.model.drives import Gains
-from robotiq_sim_bridge.model.geometry import Vector
-from robotiq_sim_bridge.model.rig import Rig
-from robotiq_sim_bridge.model.urdf import ROBOT_NAME
+from robotiq_sim_bridge.geometry.pose import Vector
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS
+from robotiq_sim_bridge.robot.drives import Gains
+from robotiq_sim_bridge.robot.robot import DRIVEN, build_robot
+from robotiq_sim_bridge.robot.urdf import ROBOT_NAME
 from robotiq_sim_bridge.stage import authoring, paths
+from robotiq_sim_bridge.stage.rig import Rig
 from robotiq_sim_bridge.stage.robot_layer import define_drive
 
 _WIKIDATA_ROBOT = "Q11012"
@@ -30,16 +31,16 @@ NEWTON_NOTES: Opinions = {  # Newton's default, which the profiles want in writi
 
 def annotate_robot(plain: Opinions, rig: Rig, fingertip: str) -> Opinions:
     """Isaac Sim's robot schema, the place between the fingers, and idle drives."""
-    stage, cell = Usd.Stage.CreateInMemory(), build_cell(fingertip)
+    stage, robot = Usd.Stage.CreateInMemory(), build_robot(fingertip)
     joints = [key.prim for key in plain if key.kind is Kind.PRIM and key.name.endswith("Joint")]
-    robot = stage.DefinePrim(paths.ROBOT)
-    authoring.apply(robot, ["IsaacRobotAPI"], {"isaac:robotType": ("token", "Manipulator")})
+    root = stage.DefinePrim(paths.ROBOT)
+    authoring.apply(root, ["IsaacRobotAPI"], {"isaac:robotType": ("token", "Manipulator")})
     for schema, listing, members in (("Link", "Links", rig.bodies), ("Joint", "Joints", joints)):
-        robot.CreateRelationship(f"isaac:physics:robot{listing}").SetTargets(members)
+        root.CreateRelationship(f"isaac:physics:robot{listing}").SetTargets(members)
         for member in members:
             stage.DefinePrim(member).AddAppliedSchema(f"Isaac{schema}API")
 
-    _, pose = cell.robot.carrier(gripper.GRASP_FRAME)
+    _, pose = robot.tree.carrier(gripper.GRASP_FRAME)
     site = UsdGeom.Xform.Define(stage, _SITE).GetPrim()
     authoring.place(site, pose)
     opening = rig.linkage.open_gap
@@ -53,7 +54,7 @@ def annotate_robot(plain: Opinions, rig: Rig, fingertip: str) -> Opinions:
     _define_line(site, "gripper_grip_line", (-opening / 2, 0, 0), (opening / 2, 0, 0))
 
     # The profiles want a drive on every hinge. With no gains, it does nothing.
-    hinges = cell.robot.hinges()
+    hinges = robot.tree.hinges()
     for path in rig.joints[DRIVEN + 1 :]:
         joint = stage.GetPrimAtPath(path)
         define_drive(joint, Gains(0.0, 0.0), hinges[joint.GetName()].max_torque, 0.0)
@@ -62,15 +63,15 @@ def annotate_robot(plain: Opinions, rig: Rig, fingertip: str) -> Opinions:
 
 def zero_pose(fingertip: str) -> Opinions:
     """The arm with every joint at zero. The validator takes a joint's state with the opposite sign."""
-    stage, robot = Usd.Stage.CreateInMemory(), build_cell(fingertip).robot
-    poses = robot.link_poses({})
-    for link in robot.links:
+    stage, tree = Usd.Stage.CreateInMemory(), build_robot(fingertip).tree
+    poses = tree.link_poses({})
+    for link in tree.links:
         if link.inertial:
             authoring.place(UsdGeom.Xform.Define(stage, paths.link(link.name)).GetPrim(), poses[link.name])
     angles = dict.fromkeys(
         ("state:angular:physics:position", "drive:angular:physics:targetPosition"), ("float", 0.0)
     )
-    for name in ur5e.JOINT_NAMES:
+    for name in ARM_JOINTS:
         authoring.apply(stage.DefinePrim(paths.joint(name)), [], angles)
     return select(read_opinions(stage), lambda key: key.kind is Kind.ATTRIBUTE)
 

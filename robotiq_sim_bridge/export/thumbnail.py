@@ -7,18 +7,18 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from robotiq_sim_bridge.model.cell import Cell
-from robotiq_sim_bridge.model.geometry import ZERO, Pose
-from robotiq_sim_bridge.model.visual_mesh import mesh_parts
+from robotiq_sim_bridge.geometry.pose import ZERO, Pose
+from robotiq_sim_bridge.robot.robot import Robot
+from robotiq_sim_bridge.robot.visual_mesh import mesh_parts
 
 _CAMERA = Pose.from_rpy(ZERO, (1.2, 0.0, 0.5))  # It looks along its own -z.
 _OVERSAMPLING = 3
 
 
-def draw_thumbnail(cell: Cell, meshes: Path, size: int) -> Image.Image:
+def draw_thumbnail(robot: Robot, meshes: Path, size: int) -> Image.Image:
     """Paints the triangles that face the camera, from the back to the front."""
-    poses, faces, paints = cell.start_poses(), [], []
-    for link in cell.robot.links:
+    poses, faces, paints = robot.start_poses(), [], []
+    for link in robot.tree.links:
         for visual in link.visuals:
             pose = _CAMERA.inverse() @ poses[link.name] @ visual.pose
             for part in mesh_parts(visual, meshes):

@@ -12,17 +12,17 @@ from xml.etree import ElementTree
 from pxr import Usd, UsdPhysics
 
 from robotiq_sim_bridge.export.meshes import write_obj
-from robotiq_sim_bridge.model.cell import Cell, build_cell
-from robotiq_sim_bridge.model.colours import TABLE_COLOUR, object_colour
-from robotiq_sim_bridge.model.geometry import Pose, Vector
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.robot import WORLD, Joint, Link, MeshFile, Robot, Visual
-from robotiq_sim_bridge.model.scene import Scene, SceneObject
-from robotiq_sim_bridge.model.shapes import Box, Collider, Hull, Inertial
-from robotiq_sim_bridge.model.urdf import ROBOT_NAME, robot_urdf
-from robotiq_sim_bridge.model.visual_mesh import material_libraries
+from robotiq_sim_bridge.geometry.pose import Pose, Vector
+from robotiq_sim_bridge.geometry.shapes import Box, Collider, Hull, Inertial
+from robotiq_sim_bridge.robot.robot import Robot
+from robotiq_sim_bridge.robot.tree import WORLD, Joint, KinematicTree, Link, MeshFile, Visual
+from robotiq_sim_bridge.robot.urdf import ROBOT_NAME, robot_urdf
+from robotiq_sim_bridge.robot.visual_mesh import material_libraries
+from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
+from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.cell_stage import write_stage
+from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.scene_layer import object_paths
 from robotiq_sim_bridge.stage.tuning_layer import LAYER
 
@@ -30,10 +30,10 @@ _TABLE = Collider("table", Box((2.4, 2.4, 0.02)), Pose((0, 0, -0.01)))
 
 
 def export_urdf(options: SimulationOptions, scene: Scene, folder: Path) -> list[Path]:
-    cell, prims = build_cell(options.fingertip), object_paths(scene)
-    inertials, joints = _tuned(options, scene, cell)
+    robot, prims = options.robot, object_paths(scene)
+    inertials, joints = _tuned(options, scene, robot)
     links = [
-        dataclasses.replace(link, inertial=inertials.get(paths.link(link.name))) for link in cell.robot.links
+        dataclasses.replace(link, inertial=inertials.get(paths.link(link.name))) for link in robot.tree.links
     ]
     (folder / "meshes").mkdir()
     for mesh in {visual.geometry for link in links for visual in link.visuals}:
@@ -41,19 +41,19 @@ def export_urdf(options: SimulationOptions, scene: Scene, folder: Path) -> list[
             source = Path(options.meshes, mesh.path)
             for file in (source, *material_libraries(source)):
                 shutil.copyfile(file, folder / _mesh_uri(file.name))
-    robot = Robot(tuple(links), joints)
+    tree = KinematicTree(tuple(links), joints)
     objects = [
         _object_link(item, inertials.get(prim), folder / _mesh_uri(f"object_{index}"))
         for index, (item, prim) in enumerate(zip(scene, prims, strict=True))
     ]
     files = [folder / "cell.urdf", folder / f"{ROBOT_NAME}.urdf"]
-    files[0].write_text(_cell_urdf(dataclasses.replace(cell, robot=robot), scene, objects), encoding="utf-8")
-    files[1].write_text(robot_urdf(dataclasses.replace(cell, robot=robot), _mesh_uri), encoding="utf-8")
+    files[0].write_text(_cell_urdf(dataclasses.replace(robot, tree=tree), scene, objects), encoding="utf-8")
+    files[1].write_text(robot_urdf(dataclasses.replace(robot, tree=tree), _mesh_uri), encoding="utf-8")
     return files
 
 
 def _tuned(
-    options: SimulationOptions, scene: Scene, cell: Cell
+    options: SimulationOptions, scene: Scene, robot: Robot
 ) -> tuple[dict[str, Inertial], tuple[Joint, ...]]:
     """Inertials by prim path, and joints. The engine's own layer only steadies its solver, so it is off."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -62,7 +62,7 @@ def _tuned(
         stage.MuteLayer(str(written.file.with_name(f"{options.backend}.usda")))
         bodies = (*written.rig.bodies, *written.objects)
         inertials = {path: _inertial(stage.GetPrimAtPath(path)) for path in bodies}
-        return inertials, tuple(_with_tuned_limits(joint, stage) for joint in cell.robot.joints)
+        return inertials, tuple(_with_tuned_limits(joint, stage) for joint in robot.tree.joints)
 
 
 def _with_tuned_limits(joint: Joint, stage: Usd.Stage) -> Joint:
@@ -105,15 +105,15 @@ def _object_link(item: SceneObject, inertial: Inertial | None, mesh_stem: Path) 
     return Link(item.name, inertial, tuple(primitives), tuple(hulls))
 
 
-def _cell_urdf(cell: Cell, scene: Scene, objects: list[Link]) -> str:
+def _cell_urdf(robot: Robot, scene: Scene, objects: list[Link]) -> str:
     table = "table"
     while any(item.name == table for item in scene):
         table += "_"
     links = [*objects, Link(table, colliders=(_TABLE,))]
     joints = [Joint(f"{WORLD}_to_{item.name}", WORLD, item.name, item.pose) for item in scene]
     joints.append(Joint(f"{WORLD}_to_{table}", WORLD, table))
-    whole = Robot((*cell.robot.links, *links), (*cell.robot.joints, *joints))
-    root = ElementTree.fromstring(robot_urdf(dataclasses.replace(cell, robot=whole), _mesh_uri))
+    whole = KinematicTree((*robot.tree.links, *links), (*robot.tree.joints, *joints))
+    root = ElementTree.fromstring(robot_urdf(dataclasses.replace(robot, tree=whole), _mesh_uri))
     colours = [*(object_colour(item.name) for item in scene), TABLE_COLOUR]
     for element, colour in zip(root.findall("link")[-len(links) :], colours, strict=True):
         _complete(element, colour)

@@ -9,10 +9,10 @@ from pxr import Sdf, Usd
 from robotiq_sim_bridge.export.builds import FINGERTIPS, LINKAGES, Builds, build_all, chosen_variants
 from robotiq_sim_bridge.export.opinions import Opinions, select, variant, without, write_opinions
 from robotiq_sim_bridge.export.usd_robot import ENGINE_SETS, NO_PHYSICS, new_layer, write_robot
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.scene import Scene
-from robotiq_sim_bridge.model.urdf import ROBOT_NAME
+from robotiq_sim_bridge.robot.urdf import ROBOT_NAME
+from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import paths
+from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.scene_layer import object_paths
 from robotiq_sim_bridge.stage.visual_layer import dress_scene
 

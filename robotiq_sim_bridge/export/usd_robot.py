@@ -19,10 +19,10 @@ from robotiq_sim_bridge.export.opinions import (
     write_variants,
 )
 from robotiq_sim_bridge.export.thumbnail import draw_thumbnail
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.urdf import ROBOT_NAME
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.robot.urdf import ROBOT_NAME
 from robotiq_sim_bridge.stage import paths
+from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.visual_layer import dress_robot, write_mesh_library
 
 # Newton reads the schemas of its MuJoCo solver as well as its own, and SimReady keeps the two apart.
@@ -60,7 +60,7 @@ def write_robot(builds: Builds, options: SimulationOptions, file: Path) -> None:
 
     thumbnail = file.parent / ".thumbs" / f"{_THUMBNAIL_SIZE}x{_THUMBNAIL_SIZE}" / f"{file.name}.png"
     thumbnail.parent.mkdir(parents=True)
-    draw_thumbnail(build_cell(options.fingertip), Path(options.meshes), _THUMBNAIL_SIZE).save(thumbnail)
+    draw_thumbnail(options.robot, Path(options.meshes), _THUMBNAIL_SIZE).save(thumbnail)
 
 
 def new_layer(file: Path, default_prim: str) -> tuple[Sdf.Layer, Sdf.PrimSpec]:
@@ -85,7 +85,7 @@ def _write_base(builds: Builds, meshes: Path, file: Path) -> None:
     for fingertip, name in FINGERTIPS.items():
         fingertips.SetVariantSelection(name)
         with fingertips.GetVariantEditContext():
-            dress_robot(robot, build_cell(fingertip).robot.links, library)
+            dress_robot(robot, build_robot(fingertip).tree.links, library)
     fingertips.ClearVariantSelection()
     layer.Save()
 

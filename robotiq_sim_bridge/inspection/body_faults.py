@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pxr import Usd
 
 from robotiq_sim_bridge.inspection.subject import Fault, Subject
-from robotiq_sim_bridge.model.tuning_attributes import ATTRIBUTES, Kind
 from robotiq_sim_bridge.stage.attribute_values import authored, bound_material, read_value
+from robotiq_sim_bridge.tuning.attributes import ATTRIBUTES, Kind
 
 MAX_MASS_RATIO = 100.0
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.inspection.subject import Fault, Subject
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.tuning_attributes import Kind
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.gripper import Gripper
 from robotiq_sim_bridge.stage.asset.parts import find_parts
 from robotiq_sim_bridge.stage.attribute_values import authored
+from robotiq_sim_bridge.tuning.attributes import Kind
 
 _ON_STOP = math.radians(0.5)
 
@@ -30,7 +31,7 @@ def wrong_stop(subject: Subject) -> Iterator[Fault]:
         upper = subject.number(path, "joint.upper_limit", math.inf)
         stop, travel = (upper, -lower) if inwards > 0 else (lower, upper)
         if abs(stop) > _ON_STOP or travel < _ON_STOP:
-            wanted = sorted((0.0, -inwards * gripper.STOP_TRAVEL))
+            wanted = sorted((0.0, -inwards * Gripper.stop_travel))
             what = f"its limits are {lower:.3g} to {upper:.3g} rad, and should be like {wanted[0]:.3g} to"
             yield Fault(subject.label(path), f"{what} {wanted[1]:.3g}")
 

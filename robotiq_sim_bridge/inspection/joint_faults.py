@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from robotiq_sim_bridge.geometry.pose import ZERO, cross, dot, subtract
 from robotiq_sim_bridge.inspection.body_faults import mass_of
 from robotiq_sim_bridge.inspection.subject import Fault, Subject
-from robotiq_sim_bridge.model.geometry import ZERO, cross, dot, subtract
-from robotiq_sim_bridge.model.tuning_attributes import Kind
 from robotiq_sim_bridge.stage.asset.mechanism import AssetJoint
+from robotiq_sim_bridge.tuning.attributes import Kind
 
 STABLE_LIMIT = 2.0
 """Of a rate times the time step. Past it an explicit drive diverges, and an implicit one is far softer."""

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 from pxr import Gf, Sdf, Usd, UsdGeom, UsdPhysics
 
+from robotiq_sim_bridge.geometry.overlap import Solid, overlap
+from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose
+from robotiq_sim_bridge.geometry.shapes import Box, Capsule, Cylinder, Hull, Shape, Sphere
 from robotiq_sim_bridge.inspection.subject import Fault, Subject
-from robotiq_sim_bridge.model.geometry import IDENTITY, Pose
-from robotiq_sim_bridge.model.overlap import Solid, overlap
-from robotiq_sim_bridge.model.shapes import Box, Capsule, Cylinder, Hull, Shape, Sphere
-from robotiq_sim_bridge.model.tuning_attributes import Kind
 from robotiq_sim_bridge.stage.asset.mechanism import AssetCollider
+from robotiq_sim_bridge.tuning.attributes import Kind
 
 _Z_ONTO = {"X": Pose.about((0, 1, 0), math.pi / 2), "Y": Pose.about((1, 0, 0), math.pi / 2), "Z": IDENTITY}
 

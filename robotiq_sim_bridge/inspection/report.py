@@ -10,7 +10,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from robotiq_sim_bridge.model.tuning_attributes import Value
+from robotiq_sim_bridge.tuning.attributes import Value
 
 WIDTH = 100
 _FAULTS_SHOWN = 8

@@ -10,18 +10,18 @@ from typing import NamedTuple
 from pxr import Sdf, Usd, UsdGeom, UsdPhysics
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.cell import DRIVEN
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.rig import Rig
-from robotiq_sim_bridge.model.scene import Scene
-from robotiq_sim_bridge.model.tuning_attributes import ATTRIBUTES, SOLVER, Kind, Readback, Value
-from robotiq_sim_bridge.model.tuning_file import read_tuning
+from robotiq_sim_bridge.robot.robot import DRIVEN
+from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import authoring, paths, tuning_layer
 from robotiq_sim_bridge.stage.asset import source
 from robotiq_sim_bridge.stage.asset.mechanism import read_mechanism
 from robotiq_sim_bridge.stage.asset.variants import select_variants
 from robotiq_sim_bridge.stage.attribute_values import read_value
+from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.physics_parts import Part, find_parts
+from robotiq_sim_bridge.stage.rig import Rig
+from robotiq_sim_bridge.tuning.attributes import ATTRIBUTES, SOLVER, Kind, Readback, Value
+from robotiq_sim_bridge.tuning.file import read_tuning
 
 
 class Fault(NamedTuple):

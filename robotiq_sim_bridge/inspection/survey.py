@@ -6,11 +6,11 @@ import contextlib
 import tempfile
 from pathlib import Path
 
-from robotiq_sim_bridge.engines.choice import start_engine
+from robotiq_sim_bridge.backends.registry import start_engine
 from robotiq_sim_bridge.inspection.report import Report
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.tuning_attributes import Readback
-from robotiq_sim_bridge.worker.simulation import Simulation
+from robotiq_sim_bridge.simulation.simulation import Simulation
+from robotiq_sim_bridge.stage.options import SimulationOptions
+from robotiq_sim_bridge.tuning.attributes import Readback
 
 # The modules that use pxr are imported late: Isaac Sim has to be running, and Newton's schemas registered.
 
@@ -51,10 +51,12 @@ def inspect_asset(asset: Path, options: SimulationOptions) -> Report:
 
 def _load_alone(file: Path, backend: str) -> Readback:
     if backend == "newton":
-        from robotiq_sim_bridge.engines import newton_import, newton_readback
+        from robotiq_sim_bridge.backends.newton import importer as newton_import
+        from robotiq_sim_bridge.backends.newton import readback as newton_readback
 
         return newton_readback.read_back(newton_import.compile_stage(file))
-    from robotiq_sim_bridge.engines import physx_readback, physx_world
+    from robotiq_sim_bridge.backends.physx import readback as physx_readback
+    from robotiq_sim_bridge.backends.physx import world as physx_world
 
     with contextlib.closing(physx_world.PhysxWorld()) as world:
         world.open(file)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from robotiq_sim_bridge.backends.physx.tuned_friction import FRICTION
 from robotiq_sim_bridge.inspection.report import Row
 from robotiq_sim_bridge.inspection.subject import Subject
-from robotiq_sim_bridge.model.cell import DRIVEN
-from robotiq_sim_bridge.model.tuning_attributes import ATTRIBUTES, Attribute, Kind, Value
+from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.stage.attribute_values import read_value
 from robotiq_sim_bridge.stage.physics_parts import Part
-from robotiq_sim_bridge.stage.tuned_friction import FRICTION
+from robotiq_sim_bridge.tuning.attributes import ATTRIBUTES, Attribute, Kind, Value
 
 TOLERANCE = 1e-3
 """Relative. USD and PhysX hold single precision, and an inertia goes through an eigenvalue problem."""

@@ -13,7 +13,7 @@ from control_msgs.action import FollowJointTrajectory
 from rclpy.node import Node
 from trajectory_msgs.msg import JointTrajectoryPoint
 
-from robotiq_sim_bridge.control.arm_goal import (
+from robotiq_sim_bridge.control.arm.goal import (
     GOAL_TOLERANCES,
     JOINTS,
     PATH_TOLERANCES,
@@ -23,12 +23,13 @@ from robotiq_sim_bridge.control.arm_goal import (
     tolerance,
     tolerances,
 )
+from robotiq_sim_bridge.control.arm.trajectory import check_limits, checked_trajectory
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.trajectory import Waypoint, checked_trajectory
-from robotiq_sim_bridge.model.ur5e import JOINT_NAMES
+from robotiq_sim_bridge.geometry.spline import Waypoint
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS
 from robotiq_sim_bridge.ros.goal_server import GoalServer
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation, ros_time
-from robotiq_sim_bridge.worker.messages import Sample
+from robotiq_sim_bridge.session.messages import Sample
 
 _Result = FollowJointTrajectory.Result
 _ENDINGS = {
@@ -59,6 +60,7 @@ class ArmAction(GoalServer[ArmGoal, ArmResult]):
                 _seconds(request.goal_time_tolerance), math.inf, "goal_time_tolerance"
             ),
         )
+        check_limits(goal.trajectory, self.simulation.robot.arm)
         stamp = _seconds(request.trajectory.header.stamp)
         return self._starting_at(goal, stamp) if stamp else goal
 
@@ -68,7 +70,7 @@ class ArmAction(GoalServer[ArmGoal, ArmResult]):
             return None
         errors = [desired - actual for desired, actual in zip(progress.desired, progress.actual, strict=True)]
         message = FollowJointTrajectory.Feedback(
-            joint_names=JOINT_NAMES,
+            joint_names=ARM_JOINTS,
             desired=_point(progress.desired, progress.time),
             actual=_point(progress.actual, progress.time),
             error=_point(errors, progress.time),

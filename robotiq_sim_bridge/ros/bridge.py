@@ -20,9 +20,7 @@ from robotiq_sim_bridge.environments.cache import cache_dir
 from robotiq_sim_bridge.environments.engine import find_runtime
 from robotiq_sim_bridge.environments.meshes import mesh_root
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.scene_file import read_scene
+from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.ros.arm_action import ArmAction
 from robotiq_sim_bridge.ros.diagnostics import DiagnosticsPublisher
 from robotiq_sim_bridge.ros.goal_server import GoalServer
@@ -32,9 +30,11 @@ from robotiq_sim_bridge.ros.outputs import Outputs, sample_rate
 from robotiq_sim_bridge.ros.parameters import BridgeNode, given_settings
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
 from robotiq_sim_bridge.ros.stop_request import StopRequest
-from robotiq_sim_bridge.ros.worker_process import WorkerProcess
+from robotiq_sim_bridge.scene.file import read_scene
+from robotiq_sim_bridge.session import messages
+from robotiq_sim_bridge.session.worker_process import WorkerProcess
 from robotiq_sim_bridge.settings import Settings
-from robotiq_sim_bridge.worker import messages
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 _CREDIT_BATCH = messages.SAMPLES_IN_FLIGHT // 4
 _TIME_TO_ANSWER = 0.5
@@ -48,7 +48,7 @@ def run_bridge(stop: StopRequest) -> None:
         cleanup.callback(node.destroy_node)
         log = node.get_logger()
         with stop.interrupting():
-            scene = read_scene(settings.scene, build_cell(settings.fingertip))
+            scene = read_scene(settings.scene, build_robot(settings.fingertip))
             runtime = find_runtime(settings.backend, settings.runtime, settings.isaac_python, report=log.info)
         log.info(runtime.reason)
         worker = cleanup.enter_context(contextlib.closing(WorkerProcess(runtime)))
@@ -164,7 +164,7 @@ def _options(settings: Settings, runtime: str) -> SimulationOptions:
         runtime=runtime,
         headless=settings.headless,
         linkage=settings.linkage,
-        fingertip=settings.fingertip,
+        robot=build_robot(settings.fingertip),
         gripper_usd=settings.gripper_usd and os.path.abspath(settings.gripper_usd),
         tuning=settings.tuning and os.path.abspath(settings.tuning),
         physics_rate=settings.physics_rate,

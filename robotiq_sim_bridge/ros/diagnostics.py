@@ -6,8 +6,8 @@ from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.worker.messages import Pulse
+from robotiq_sim_bridge.session.messages import Pulse
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 _KEEPING_UP = 0.95
 

@@ -9,11 +9,11 @@ from typing import Any
 from simulation_interfaces.msg import Bounds, Result
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.geometry import Pose
-from robotiq_sim_bridge.model.overlap import Solid, overlap, solids_at
-from robotiq_sim_bridge.model.scene import Scene
-from robotiq_sim_bridge.model.shapes import Sphere
+from robotiq_sim_bridge.geometry.overlap import Solid, overlap, solids_at
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.geometry.shapes import Sphere
 from robotiq_sim_bridge.ros.service_results import Refusal
+from robotiq_sim_bridge.scene.scene import Scene
 
 # The filter is a POSIX expression, and Python's lack these.
 _CLASSES = {

@@ -12,16 +12,16 @@ from simulation_interfaces.msg import Result
 from simulation_interfaces.srv import DeleteEntity, GetEntities, GetEntityState, SetEntityState, SpawnEntity
 
 from robotiq_sim_bridge.errors import BridgeError, suggest
-from robotiq_sim_bridge.model.geometry import IDENTITY, Pose, Twist, Vector
-from robotiq_sim_bridge.model.object_fields import POSITION
-from robotiq_sim_bridge.model.overlap import solids_at, table_complaint
-from robotiq_sim_bridge.model.robot import WORLD
-from robotiq_sim_bridge.model.scene import Scene
+from robotiq_sim_bridge.geometry.overlap import solids_at, table_complaint
+from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose, Twist, Vector
+from robotiq_sim_bridge.robot.tree import WORLD
 from robotiq_sim_bridge.ros.entity_filter import matching_names
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation, View
 from robotiq_sim_bridge.ros.service_results import Refusal, carry_out, serve
 from robotiq_sim_bridge.ros.spawn_request import object_to_spawn
-from robotiq_sim_bridge.worker.messages import Delete, Place, Spawn
+from robotiq_sim_bridge.scene.object_fields import POSITION
+from robotiq_sim_bridge.scene.scene import Scene
+from robotiq_sim_bridge.session.messages import Delete, Place, Spawn
 
 _MAX_SPEED, _MAX_SPIN = 100.0, 1000.0
 # A resting object sinks in less. From deeper, PhysX's table would shoot it into the air.
@@ -79,7 +79,7 @@ class EntityServices:
         links = simulation.link_poses(view.snapshot)
         # A pose that was left out reads as the world's origin, where the arm stands.
         item = object_to_spawn(
-            request, simulation.cell, _as_it_stands(view), links, None if pose == IDENTITY else pose
+            request, simulation.robot, _as_it_stands(view), links, None if pose == IDENTITY else pose
         )
         await carry_out(simulation, Spawn(simulation.new_id(), item))
         response.entity_name = item.name

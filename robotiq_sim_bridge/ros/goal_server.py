@@ -12,12 +12,12 @@ from rclpy.node import Node
 from rclpy.qos import QoSProfile
 from rclpy.task import Future
 
-from robotiq_sim_bridge.control.arm_goal import ArmGoal
-from robotiq_sim_bridge.control.grip_goal import GripGoal
+from robotiq_sim_bridge.control.arm.goal import ArmGoal
+from robotiq_sim_bridge.control.gripper.goal import GripGoal
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.ros.archiving_server import ArchivingActionServer
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
-from robotiq_sim_bridge.worker.messages import Sample
+from robotiq_sim_bridge.session.messages import Sample
 
 Goal = TypeVar("Goal", GripGoal, ArmGoal)
 Result = TypeVar("Result")

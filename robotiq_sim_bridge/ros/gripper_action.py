@@ -12,15 +12,16 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
-from robotiq_sim_bridge.control.grip_goal import GripGoal, GripOutcome, GripResult
+from robotiq_sim_bridge.control.gripper.goal import GripGoal, GripOutcome, GripResult
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.cell import DRIVEN
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.gripper import Gripper
+from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.ros import names
 from robotiq_sim_bridge.ros.goal_server import GoalServer
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
-from robotiq_sim_bridge.worker.messages import RunState, Sample
-from robotiq_sim_bridge.worker.snapshot import Snapshot
+from robotiq_sim_bridge.session.messages import RunState, Sample
+from robotiq_sim_bridge.simulation.snapshot import Snapshot
 
 _STATUSES = {
     GripOutcome.REACHED: GoalStatus.STATUS_SUCCEEDED,
@@ -36,7 +37,7 @@ class GripperAction(GoalServer[GripGoal, GripResult]):
     def __init__(self, node: Node, simulation: RemoteSimulation, action_type: Any, name: str) -> None:
         self._type = action_type
         self._in_metres = simulation.settings.position_unit == "gap"
-        self._knuckle = simulation.cell.robot.hinges()[gripper.DRIVEN_JOINT]
+        self._knuckle = simulation.robot.tree.hinges()[gripper.DRIVEN_JOINT]
         super().__init__(node, simulation, action_type, name)
 
     @abstractmethod
@@ -56,14 +57,14 @@ class GripperAction(GoalServer[GripGoal, GripResult]):
         if self._in_metres:
             gap = self._clamp("position", position, 0.0, linkage.open_gap, "m")
         else:
-            gap = linkage.goal_gap(self._clamp("position", position, 0.0, gripper.CLOSED_ANGLE, "rad"))
+            gap = linkage.goal_gap(self._clamp("position", position, 0.0, Gripper.closed_angle, "rad"))
         force = force if force > 0 else _live(self.node, "default_force")
         speed = speed if speed > 0 else _live(self.node, "default_speed")
         return GripGoal(
             goal_id,
             gap,
-            self._clamp("effort", force, gripper.MIN_FORCE, gripper.MAX_FORCE, "N"),
-            self._clamp("velocity", speed, gripper.MIN_SPEED, gripper.MAX_SPEED, "m/s"),
+            self._clamp("effort", force, Gripper.min_force, Gripper.max_force, "N"),
+            self._clamp("velocity", speed, Gripper.min_speed, Gripper.max_speed, "m/s"),
         )
 
     def feedback(self, goal: GripGoal, sample: Sample) -> Any:
@@ -128,7 +129,7 @@ class ParallelAction(GripperAction):
 
 def serve_gripper(node: Node, simulation: RemoteSimulation) -> list[GripperAction]:
     async def reactivate(_: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        force, speed = _live(node, "default_force"), gripper.MAX_SPEED
+        force, speed = _live(node, "default_force"), Gripper.max_speed
         opening = simulation.ask(GripGoal(simulation.new_id(), simulation.linkage.open_gap, force, speed))
         if simulation.state is not RunState.PLAYING:
             response.success, response.message = True, "The gripper opens when the simulation goes on."

@@ -12,12 +12,12 @@ from rclpy.node import Node
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from robotiq_sim_bridge.model.colours import TABLE_COLOUR, object_colour
-from robotiq_sim_bridge.model.geometry import Array, Vector
-from robotiq_sim_bridge.model.robot import WORLD
-from robotiq_sim_bridge.model.scene import Scene, SceneObject
-from robotiq_sim_bridge.model.shapes import Box, Collider, Cylinder, Sphere
-from robotiq_sim_bridge.model.surface import triangle_corners
+from robotiq_sim_bridge.geometry.pose import Array, Vector
+from robotiq_sim_bridge.geometry.shapes import Box, Collider, Cylinder, Sphere
+from robotiq_sim_bridge.geometry.surface import triangle_corners
+from robotiq_sim_bridge.robot.tree import WORLD
+from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
+from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 
 TOPIC = "scene_markers"
 

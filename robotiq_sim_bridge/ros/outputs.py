@@ -15,8 +15,8 @@ from robotiq_sim_bridge.ros.markers import MarkerPublisher
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
 from robotiq_sim_bridge.ros.state_topics import ClockTopic, StateTopics
 from robotiq_sim_bridge.ros.transforms import TransformPublisher
-from robotiq_sim_bridge.worker.messages import Sample
-from robotiq_sim_bridge.worker.pacing import period_index
+from robotiq_sim_bridge.session.messages import Sample
+from robotiq_sim_bridge.session.pacing import period_index
 
 _MIN_FRAME_RATE = 30.0
 _MAX_WALL_FRAME_RATE = 60.0
@@ -31,9 +31,9 @@ class Outputs:
     def __init__(self, node: Node, simulation: RemoteSimulation, frame_prefix: str) -> None:
         settings = simulation.settings
         self._simulation = simulation
-        self._description = DescriptionPublisher(node, simulation.cell, frame_prefix)
+        self._description = DescriptionPublisher(node, simulation.robot, frame_prefix)
         self._clock = ClockTopic(node) if settings.publish_clock else None
-        self._states = StateTopics(node, simulation.cell, frame_prefix)
+        self._states = StateTopics(node, simulation.robot, frame_prefix)
         self._transforms = TransformPublisher(node, simulation, frame_prefix) if settings.publish_tf else None
         self._markers = MarkerPublisher(node, frame_prefix)
         samples = sample_rate(settings.publish_rate)

@@ -11,14 +11,14 @@ from builtin_interfaces.msg import Time
 from rclpy.executors import Executor
 from rclpy.task import Future
 
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.geometry import IDENTITY, Pose
-from robotiq_sim_bridge.model.robot import WORLD
-from robotiq_sim_bridge.model.scene import Scene
-from robotiq_sim_bridge.ros.worker_process import WorkerProcess
+from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.robot.tree import WORLD
+from robotiq_sim_bridge.scene.scene import Scene
+from robotiq_sim_bridge.session.messages import Answer, Cancel, Ready, Request, RunState, Sample
+from robotiq_sim_bridge.session.worker_process import WorkerProcess
 from robotiq_sim_bridge.settings import Settings
-from robotiq_sim_bridge.worker.messages import Answer, Cancel, Ready, Request, RunState, Sample
-from robotiq_sim_bridge.worker.snapshot import Snapshot
+from robotiq_sim_bridge.simulation.snapshot import Snapshot
 
 
 class View(NamedTuple):
@@ -33,7 +33,7 @@ class RemoteSimulation:
         self, worker: WorkerProcess, executor: Executor, settings: Settings, scene: Scene, ready: Ready
     ) -> None:
         self.settings = settings
-        self.cell = build_cell(settings.fingertip)
+        self.robot = build_robot(settings.fingertip)
         self.linkage = ready.linkage
         self.view = View(scene, ready.snapshot)
         self.state = RunState.PLAYING
@@ -43,8 +43,8 @@ class RemoteSimulation:
         self._waiting: dict[int, Future] = {}
         self._gone = False
         self._carried: dict[str, tuple[int | None, Pose]] = {}
-        for link in self.cell.robot.links:
-            carrier, offset = self.cell.robot.carrier(link.name)
+        for link in self.robot.tree.links:
+            carrier, offset = self.robot.tree.carrier(link.name)
             row, pose = (None, IDENTITY) if carrier == WORLD else ready.links[carrier]
             self._carried[link.name] = (row, pose @ offset)
 

@@ -12,7 +12,7 @@ from simulation_interfaces.msg import Result
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.ros.goal_server import REQUESTS
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
-from robotiq_sim_bridge.worker.messages import Request
+from robotiq_sim_bridge.session.messages import Request
 
 
 class Refusal(BridgeError):

@@ -10,12 +10,12 @@ from typing import Any
 from simulation_interfaces.srv import SpawnEntity
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.cell import Cell
-from robotiq_sim_bridge.model.geometry import Pose
-from robotiq_sim_bridge.model.scene import Scene, SceneObject
-from robotiq_sim_bridge.model.scene_file import MAX_OBJECTS, read_object
-from robotiq_sim_bridge.model.yaml_file import parse_yaml
+from robotiq_sim_bridge.files.yaml_file import parse_yaml
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.ros.service_results import Refusal
+from robotiq_sim_bridge.scene.file import MAX_OBJECTS, read_object
+from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 from robotiq_sim_bridge.settings import TABLE
 
 _CODES = SpawnEntity.Response
@@ -24,7 +24,7 @@ _IN_THE_OPEN = Pose((0.0, 0.0, 5.0))
 
 
 def object_to_spawn(
-    request: Any, cell: Cell, others: Scene, links: Mapping[str, Pose], pose: Pose | None
+    request: Any, robot: Robot, others: Scene, links: Mapping[str, Pose], pose: Pose | None
 ) -> SceneObject:
     text = request.resource_string
     how = f"Give one object of a scene file as resource_string, as in {_EXAMPLE}."
@@ -38,15 +38,15 @@ def object_to_spawn(
         name = request.name or _own_name(parse_yaml(text, "resource"))
     name = _free_name(name, {item.name for item in others}, request.allow_renaming)
     try:
-        return read_object(text, cell, others, links, name, pose)
+        return read_object(text, robot, others, links, name, pose)
     except BridgeError as error:
         if len(others) >= MAX_OBJECTS:
             raise
         # The name, the text or the place is at fault. Each is tried alone.
         with _failing_as(_CODES.NAME_INVALID):
-            read_object(_EXAMPLE, cell, (), links, name, _IN_THE_OPEN)
+            read_object(_EXAMPLE, robot, (), links, name, _IN_THE_OPEN)
         with _failing_as(_CODES.RESOURCE_PARSE_ERROR):
-            read_object(text, cell, (), links, name, _IN_THE_OPEN)
+            read_object(text, robot, (), links, name, _IN_THE_OPEN)
         raise Refusal(_CODES.INVALID_POSE, str(error)) from None
 
 

@@ -13,12 +13,12 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64, UInt8
 
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.cell import PUBLISHED_JOINTS, Cell
-from robotiq_sim_bridge.model.geometry import Wrench
+from robotiq_sim_bridge.geometry.pose import Wrench
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.robot import PUBLISHED_JOINTS, Robot
 from robotiq_sim_bridge.ros import names
 from robotiq_sim_bridge.ros.remote_simulation import ros_time
-from robotiq_sim_bridge.worker.snapshot import Snapshot
+from robotiq_sim_bridge.simulation.snapshot import Snapshot
 
 STATES = QoSProfile(depth=10)
 _COUNT = len(PUBLISHED_JOINTS)
@@ -36,8 +36,8 @@ class ClockTopic:
 
 
 class StateTopics:
-    def __init__(self, node: Node, cell: Cell, frame_prefix: str) -> None:
-        hinges = cell.robot.hinges()
+    def __init__(self, node: Node, robot: Robot, frame_prefix: str) -> None:
+        hinges = robot.tree.hinges()
         self._lower = np.array([hinges[name].lower for name in PUBLISHED_JOINTS])
         self._upper = np.array([hinges[name].upper for name in PUBLISHED_JOINTS])
         self._joint_state = JointState(name=list(PUBLISHED_JOINTS))

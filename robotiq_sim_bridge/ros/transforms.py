@@ -8,16 +8,16 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from tf2_msgs.msg import TFMessage
 
-from robotiq_sim_bridge.model.geometry import Pose
-from robotiq_sim_bridge.model.robot import WORLD
-from robotiq_sim_bridge.model.scene import Scene
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.robot.tree import WORLD
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation, View
+from robotiq_sim_bridge.scene.scene import Scene
 
 
 class TransformPublisher:
     def __init__(self, node: Node, simulation: RemoteSimulation, frame_prefix: str) -> None:
         self._simulation, self._prefix = simulation, frame_prefix
-        joints = simulation.cell.robot.joints
+        joints = simulation.robot.tree.joints
         self._hinges = [joint for joint in joints if joint.hinge]
         self._publisher = node.create_publisher(TFMessage, "/tf", QoSProfile(depth=100))
         self._scene: Scene | None = None

@@ -7,9 +7,9 @@ from typing import Any
 
 from pxr import Usd, UsdShade
 
-from robotiq_sim_bridge.model.tuning_attributes import Attribute, Storage, Value
 from robotiq_sim_bridge.stage import authoring
 from robotiq_sim_bridge.stage.physics_parts import make_editable
+from robotiq_sim_bridge.tuning.attributes import Attribute, Storage, Value
 
 _OWN_MATERIAL = "tuned_material"
 

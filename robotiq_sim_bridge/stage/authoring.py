@@ -8,8 +8,8 @@ from typing import Any
 
 from pxr import Gf, Sdf, Usd, UsdGeom, UsdPhysics, UsdShade
 
-from robotiq_sim_bridge.model.geometry import Pose, Quaternion
-from robotiq_sim_bridge.model.shapes import Box, Capsule, Collider, Cylinder, Hull, Inertial, Shape, Sphere
+from robotiq_sim_bridge.geometry.pose import Pose, Quaternion
+from robotiq_sim_bridge.geometry.shapes import Box, Capsule, Collider, Cylinder, Hull, Inertial, Shape, Sphere
 
 PER_DEGREE = math.pi / 180
 """USD's angular gains are per degree. This converts one that is per radian."""
@@ -107,3 +107,8 @@ def bind_material(collider: Usd.Prim, material: UsdShade.Material) -> None:
 
 def colliders_under(prim: Usd.Prim) -> list[Usd.Prim]:
     return [each for each in Usd.PrimRange(prim) if each.HasAPI(UsdPhysics.CollisionAPI)]
+
+
+def raise_inertia(body: Usd.Prim, least: float) -> None:
+    inertia = UsdPhysics.MassAPI(body).GetDiagonalInertiaAttr()
+    inertia.Set(Gf.Vec3f(*(max(moment, least) for moment in inertia.Get())))

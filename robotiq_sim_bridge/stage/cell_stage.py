@@ -7,20 +7,18 @@ from pathlib import Path
 
 from pxr import Sdf, Usd, UsdGeom, UsdPhysics
 
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.rig import CellStage
-from robotiq_sim_bridge.model.scene import Scene
-from robotiq_sim_bridge.model.tuning_file import Tuning, read_tuning
-from robotiq_sim_bridge.stage import newton_layer, paths, physx_layer, tuning_layer
+from robotiq_sim_bridge.backends.registry import engine_layer
+from robotiq_sim_bridge.scene.scene import Scene
+from robotiq_sim_bridge.stage import paths, tuning_layer
 from robotiq_sim_bridge.stage.asset.fitting import fit_asset
-from robotiq_sim_bridge.stage.asset.mount import mount_asset
-from robotiq_sim_bridge.stage.asset.tuning import tune_asset
+from robotiq_sim_bridge.stage.asset.mount import asset_prims, mount_asset
+from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.physics_parts import find_parts
-from robotiq_sim_bridge.stage.physx_contact_layer import RUBBER_OFFSET
-from robotiq_sim_bridge.stage.robot_layer import author_arm, author_gripper
+from robotiq_sim_bridge.stage.rig import CellStage
+from robotiq_sim_bridge.stage.robot_layer import author_arm, author_gripper, gripper_prims
 from robotiq_sim_bridge.stage.scene_layer import author_scene, object_paths
 from robotiq_sim_bridge.stage.visual_layer import author_visuals
+from robotiq_sim_bridge.tuning.file import Tuning, read_tuning
 
 
 def write_stage(
@@ -28,7 +26,7 @@ def write_stage(
 ) -> CellStage:
     """Writes `cell.usda` and its layers into an empty folder. `tuning` replaces the file in `options`."""
     tuning = read_tuning(options.tuning) if tuning is None else tuning
-    cell, time_step = build_cell(options.fingertip), options.time_step
+    robot, time_step = options.robot, options.time_step
     file = folder / "cell.usda"
     stage = Usd.Stage.CreateNew(str(file))
     UsdGeom.SetStageUpAxis(stage, UsdGeom.Tokens.z)
@@ -40,21 +38,20 @@ def write_stage(
     author_scene(stage, scene)
 
     _begin_layer(stage, "robot.usda")
-    author_arm(stage, cell, time_step)
+    author_arm(stage, robot, time_step)
     asset = fit_asset(options) if options.gripper_usd else None
     if asset:
-        rig = mount_asset(stage, asset, cell, time_step)
+        rig = mount_asset(stage, asset, robot, time_step)
+        prims = asset_prims(asset, robot, rig)
     else:
-        rig = author_gripper(stage, cell, options.compliant, time_step)
+        rig = author_gripper(stage, robot, options.compliant, time_step)
+        prims = gripper_prims(robot, rig, options.compliant)
 
     _begin_layer(stage, f"{options.backend}.usda")
-    engine_layer = physx_layer if options.backend == "physx" else newton_layer
-    engine_layer.tune_scene(stage, scene, time_step)
-    engine_layer.tune_arm(stage, time_step)
-    if asset:
-        tune_asset(stage, asset, cell, options.backend, time_step)
-    else:
-        engine_layer.tune_gripper(stage, cell, options.compliant, time_step)
+    layer = engine_layer(options.backend)
+    layer.tune_scene(stage, scene, time_step)
+    layer.tune_arm(stage, robot.arm, time_step)
+    layer.tune_gripper(stage, prims, time_step)
 
     if options.meshes:
         _begin_layer(stage, "visuals.usda")
@@ -70,8 +67,7 @@ def write_stage(
     stage.Save()
     movable = tuple(path for item, path in zip(scene, object_paths(scene), strict=True) if not item.fixed)
     drives = tuning_layer.read_drives(stage, rig, overrides)
-    pad_skin = 2 * RUBBER_OFFSET if options.backend == "physx" else 0.0
-    return CellStage(file, _fingerprint(stage), rig, movable, drives, pad_skin)
+    return CellStage(file, _fingerprint(stage), rig, movable, drives, layer.PAD_SKIN)
 
 
 def _begin_layer(stage: Usd.Stage, name: str) -> None:

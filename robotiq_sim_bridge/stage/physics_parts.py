@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from pxr import Sdf, Usd, UsdPhysics
 
-from robotiq_sim_bridge.model.cell import ALL_JOINTS
-from robotiq_sim_bridge.model.rig import Rig
-from robotiq_sim_bridge.model.scene import Scene
-from robotiq_sim_bridge.model.tuning_attributes import Kind
+from robotiq_sim_bridge.robot.robot import ALL_JOINTS
+from robotiq_sim_bridge.scene.scene import Scene
+from robotiq_sim_bridge.stage.rig import Rig
 from robotiq_sim_bridge.stage.scene_layer import object_paths
+from robotiq_sim_bridge.tuning.attributes import Kind
 
 
 @dataclass(frozen=True)

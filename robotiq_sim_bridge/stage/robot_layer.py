@@ -9,14 +9,14 @@ from collections.abc import Iterable
 import numpy as np
 from pxr import Gf, Usd, UsdGeom, UsdPhysics, UsdShade
 
-from robotiq_sim_bridge.model import gripper, ur5e
-from robotiq_sim_bridge.model.cell import ALL_JOINTS, Cell
-from robotiq_sim_bridge.model.drives import Gains, arm_gains, gripper_gains
-from robotiq_sim_bridge.model.geometry import IDENTITY, Pose
-from robotiq_sim_bridge.model.gripper_links import offset
-from robotiq_sim_bridge.model.rig import Rig
-from robotiq_sim_bridge.model.robot import Hinge, Joint, Link
+from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.drives import Gains, arm_gains, gripper_gains
+from robotiq_sim_bridge.robot.gripper_links import offset
+from robotiq_sim_bridge.robot.robot import ALL_JOINTS, Robot
+from robotiq_sim_bridge.robot.tree import Hinge, Joint, Link
 from robotiq_sim_bridge.stage import authoring, paths
+from robotiq_sim_bridge.stage.rig import FingerJoint, GripperPrims, Rig
 
 PAD_FRICTION, LINK_FRICTION = 0.85, 0.5
 """Robotiq's figure for the pads, and a guess for the rest. Against an object, the object's acts."""
@@ -25,49 +25,63 @@ PAD_FRICTION, LINK_FRICTION = 0.85, 0.5
 _Z_ONTO_MINUS_Y = Pose.about((1, 0, 0), math.pi / 2)
 # The pads meet just past 0.8 rad. The knuckle's own stop must not take the load from them.
 _OVERTRAVEL = 0.03
+_PIVOTS = {"knuckle": "A", "inner_knuckle": "E", "finger_tip": "C", "finger": "B"}
 
 
-def author_arm(stage: Usd.Stage, cell: Cell, time_step: float) -> None:
+def author_arm(stage: Usd.Stage, robot: Robot, time_step: float) -> None:
     UsdGeom.Xform.Define(stage, paths.ROBOT)
     UsdGeom.Scope.Define(stage, f"{paths.ROBOT}/joints")
     UsdGeom.Scope.Define(stage, f"{paths.ROBOT}/materials")
     authoring.define_material(stage, paths.material("link"), LINK_FRICTION)
-    _define_links(stage, cell, ur5e.LINKS)
-    base = next(link.name for link in ur5e.LINKS if link.inertial)
+    _define_links(stage, robot, robot.arm.links)
+    base = next(link.name for link in robot.arm.links if link.inertial)
     root = UsdPhysics.FixedJoint.Define(stage, paths.ROOT_JOINT)
-    connect(root, None, cell.start_poses()[base], paths.link(base), IDENTITY)
+    connect(root, None, robot.start_poses()[base], paths.link(base), IDENTITY)
     UsdPhysics.ArticulationRootAPI.Apply(stage.GetPrimAtPath(paths.ROBOT))
-    joints = [joint for joint in ur5e.JOINTS if joint.hinge]
-    for joint, angle in zip(joints, cell.home, strict=True):
-        hinge = ur5e.HINGES[joint.name]
-        prim = _define_joint(stage, cell, joint, hinge, angle)
+    joints = [joint for joint in robot.arm.joints if joint.hinge]
+    for joint, angle in zip(joints, robot.home, strict=True):
+        hinge = robot.arm.hinges[joint.name]
+        prim = _define_joint(stage, robot, joint, hinge, angle)
         define_drive(prim, arm_gains(hinge, time_step), hinge.max_torque, angle)
 
 
-def author_gripper(stage: Usd.Stage, cell: Cell, compliant: bool, time_step: float) -> Rig:
+def author_gripper(stage: Usd.Stage, robot: Robot, compliant: bool, time_step: float) -> Rig:
     """The built-in gripper. Its followers are left for the engine's layer to couple: USD has no way to."""
     authoring.define_material(stage, paths.material("pad"), PAD_FRICTION)
-    links = [link for link in cell.robot.links if link not in ur5e.LINKS and link.inertial]
-    _define_links(stage, cell, links)
-    for joint in cell.robot.joints:
+    links = [link for link in robot.tree.links if link not in robot.arm.links and link.inertial]
+    _define_links(stage, robot, links)
+    for joint in robot.tree.joints:
         if any(link.name == joint.child for link in links):
             welded = joint.name in gripper.STOP_JOINTS and not compliant
-            _define_joint(stage, cell, joint, None if welded else joint.hinge, 0.0)
+            _define_joint(stage, robot, joint, None if welded else joint.hinge, 0.0)
     driven = stage.GetPrimAtPath(paths.joint(gripper.DRIVEN_JOINT))
-    define_drive(driven, gripper_gains(time_step), gripper.MAX_FORCE * cell.fingertip.linkage.lever(0.7), 0.0)
+    define_drive(
+        driven,
+        gripper_gains(robot.gripper, time_step),
+        robot.gripper.max_force * robot.gripper.fingertip.linkage.lever(0.7),
+        0.0,
+    )
     for side in gripper.SIDES:
         if compliant:
-            _close_loop(stage, side)
+            _close_loop(stage, robot, side)
         finger = [link.name for link in links if f"_{side}_" in link.name]
         filter_pairs(stage, map(paths.link, (gripper.BASE_LINK, *finger)))
-    return _rig(cell, compliant)
+    return _rig(robot, compliant)
 
 
-def coupled_joints(cell: Cell, compliant: bool) -> dict[str, float]:
-    """The joints that the engine has to tie to the driven one, and the ratio of each."""
-    hinges = cell.robot.hinges()
-    names = gripper.JOINT_NAMES[1:2] if compliant else gripper.JOINT_NAMES[1:]
-    return {name: ratio for name in names if (ratio := hinges[name].follows)}
+def gripper_prims(robot: Robot, rig: Rig, compliant: bool) -> GripperPrims:
+    """Of the built-in gripper."""
+    hinges, joints = robot.tree.hinges(), []
+    for part, pivot in _PIVOTS.items():
+        for side in gripper.SIDES:
+            name = f"robotiq_85_{side}_{part}_joint"
+            if paths.joint(name) in rig.joints:
+                ratio = hinges[name].mimic_ratio if pivot == "A" or not compliant else None
+                joints.append(FingerJoint(paths.joint(name), pivot, side, hinges[name].armature, ratio))
+    arm = {paths.link(link.name) for link in robot.arm.links}
+    bodies = tuple(body for body in rig.bodies if body not in arm)
+    loops = tuple(map(paths.loop_joint, gripper.SIDES)) if compliant else ()
+    return GripperPrims(robot.gripper, bodies, rig.pads, tuple(joints), loops, is_asset=False)
 
 
 def connect(joint: UsdPhysics.Joint, parent: str | None, in_parent: Pose, child: str, in_child: Pose) -> None:
@@ -98,8 +112,8 @@ def filter_pairs(stage: Usd.Stage, bodies: Iterable[str]) -> None:
             UsdPhysics.FilteredPairsAPI.Apply(collider).CreateFilteredPairsRel().AddTarget(other.GetPath())
 
 
-def _define_links(stage: Usd.Stage, cell: Cell, links: Iterable[Link]) -> None:
-    poses = cell.start_poses()
+def _define_links(stage: Usd.Stage, robot: Robot, links: Iterable[Link]) -> None:
+    poses = robot.start_poses()
     for link in links:
         if not link.inertial:
             continue
@@ -110,8 +124,10 @@ def _define_links(stage: Usd.Stage, cell: Cell, links: Iterable[Link]) -> None:
             UsdGeom.Imageable(prim).CreatePurposeAttr(UsdGeom.Tokens.guide)
 
 
-def _define_joint(stage: Usd.Stage, cell: Cell, joint: Joint, hinge: Hinge | None, angle: float) -> Usd.Prim:
-    parent, in_parent = cell.robot.carrier(joint.parent)
+def _define_joint(
+    stage: Usd.Stage, robot: Robot, joint: Joint, hinge: Hinge | None, angle: float
+) -> Usd.Prim:
+    parent, in_parent = robot.tree.carrier(joint.parent)
     axes = _Z_ONTO_MINUS_Y if hinge and hinge.axis == (0, -1, 0) else IDENTITY
     defined = (UsdPhysics.RevoluteJoint if hinge else UsdPhysics.FixedJoint).Define(
         stage, paths.joint(joint.name)
@@ -132,30 +148,30 @@ def _define_joint(stage: Usd.Stage, cell: Cell, joint: Joint, hinge: Hinge | Non
     return defined.GetPrim()
 
 
-def _close_loop(stage: Usd.Stage, side: str) -> None:
+def _close_loop(stage: Usd.Stage, robot: Robot, side: str) -> None:
     # A ball joint, as the hinges already keep the linkage in its plane.
     loop = UsdPhysics.SphericalJoint.Define(stage, paths.loop_joint(side))
     connect(
         loop,
         paths.link(f"robotiq_85_{side}_inner_knuckle_link"),
-        Pose(offset(side, gripper.PIVOT_E, gripper.PIVOT_D)),
+        Pose(offset(side, robot.gripper.pivot_e, robot.gripper.pivot_d)),
         paths.link(f"robotiq_85_{side}_finger_tip_link"),
-        Pose(offset(side, gripper.PIVOT_C, gripper.PIVOT_D)),
+        Pose(offset(side, robot.gripper.pivot_c, robot.gripper.pivot_d)),
     )
     loop.CreateExcludeFromArticulationAttr(True)
 
 
-def _rig(cell: Cell, compliant: bool) -> Rig:
+def _rig(robot: Robot, compliant: bool) -> Rig:
     joints = [name for name in ALL_JOINTS if compliant or name not in gripper.STOP_JOINTS]
-    links = {link.name: (paths.link(link.name), IDENTITY) for link in cell.robot.links if link.inertial}
+    links = {link.name: (paths.link(link.name), IDENTITY) for link in robot.tree.links if link.inertial}
     return Rig(
         articulation=paths.ROBOT,
         joints=tuple(map(paths.joint, joints)),
-        start=cell.home + (0.0,) * (len(joints) - len(cell.home)),
+        start=robot.home + (0.0,) * (len(joints) - len(robot.home)),
         to_ros=np.eye(len(ALL_JOINTS), len(joints)),
         bodies=tuple(body for body, _ in links.values()),
         links=links,
         pads=(paths.link(gripper.PADS[0]), paths.link(gripper.PADS[1])),
         mounted=paths.link(gripper.BASE_LINK),
-        linkage=cell.fingertip.linkage,
+        linkage=robot.gripper.fingertip.linkage,
     )

@@ -6,8 +6,8 @@ import re
 
 from pxr import Gf, Usd, UsdGeom, UsdPhysics
 
-from robotiq_sim_bridge.model.geometry import GRAVITY
-from robotiq_sim_bridge.model.scene import TABLE_FRICTION, Scene
+from robotiq_sim_bridge.geometry.pose import GRAVITY
+from robotiq_sim_bridge.scene.scene import TABLE_FRICTION, Scene
 from robotiq_sim_bridge.stage import authoring, paths
 
 _NO_FRICTION = 1e-4  # MuJoCo's friction cone needs some width.

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from pxr import Usd
 
+from robotiq_sim_bridge.backends.registry import DEFAULT_BACKEND, engine_layer
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.cell import DRIVEN
-from robotiq_sim_bridge.model.drives import Gains
-from robotiq_sim_bridge.model.rig import Drives, Rig
-from robotiq_sim_bridge.model.tuning_attributes import ATTRIBUTES, Attribute, Kind, Value
-from robotiq_sim_bridge.model.tuning_file import UNNAMED, Rule, Tuning
+from robotiq_sim_bridge.robot.drives import Gains
+from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.attribute_values import read_value, write_value
 from robotiq_sim_bridge.stage.physics_parts import Part
-from robotiq_sim_bridge.stage.tuned_friction import FRICTION, restore_precedence
+from robotiq_sim_bridge.stage.rig import Drives, Rig
+from robotiq_sim_bridge.tuning.attributes import ATTRIBUTES, Attribute, Kind, Value
+from robotiq_sim_bridge.tuning.file import UNNAMED, Rule, Tuning
 
 LAYER = "tuning.usda"
 
@@ -60,8 +60,7 @@ def resolve(tuning: Tuning, parts: Sequence[Part], backend: str, pads: Sequence[
 def author_overrides(stage: Usd.Stage, overrides: Overrides, backend: str) -> None:
     for (path, name), (value, _) in overrides.items():
         write_value(stage, path, ATTRIBUTES[name], backend, value)
-    if backend == "physx" and (tuned := [path for path, name in overrides if name == FRICTION.name]):
-        restore_precedence(stage, tuned)
+    engine_layer(backend).follow_overrides(stage, overrides)
     for (path, name), (_, rule) in overrides.items():
         if name in ("joint.lower_limit", "joint.upper_limit"):
             joint = stage.GetPrimAtPath(path)
@@ -105,7 +104,9 @@ def read_drives(stage: Usd.Stage, rig: Rig, overrides: Overrides) -> Drives:
 
 
 def _number(joint: Usd.Prim, name: str, default: float) -> float:
-    value = read_value(joint, ATTRIBUTES[name], "newton")  # These are plain UsdPhysics, on every backend.
+    value = read_value(
+        joint, ATTRIBUTES[name], DEFAULT_BACKEND
+    )  # These are plain UsdPhysics, on every backend.
     return value if isinstance(value, float) else default
 
 

@@ -11,16 +11,16 @@ from pathlib import Path
 import numpy as np
 from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdPhysics, UsdShade, Vt
 
-from robotiq_sim_bridge.model import ur5e, visual_mesh
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.colours import TABLE_COLOUR, object_colour
-from robotiq_sim_bridge.model.geometry import Vector
-from robotiq_sim_bridge.model.gripper import FINGERTIPS
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.robot import Link, MeshFile, Visual
-from robotiq_sim_bridge.model.scene import Scene
-from robotiq_sim_bridge.model.visual_mesh import MeshPart, mesh_parts
+from robotiq_sim_bridge.geometry.pose import Vector
+from robotiq_sim_bridge.robot import visual_mesh
+from robotiq_sim_bridge.robot.gripper import FINGERTIPS
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.robot.tree import Link, MeshFile, Visual
+from robotiq_sim_bridge.robot.visual_mesh import MeshPart, mesh_parts
+from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
+from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import authoring, paths
+from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.scene_layer import object_paths
 
 _LIBRARY = "/meshes"
@@ -32,7 +32,7 @@ _SURFACES = (
 
 def author_visuals(stage: Usd.Stage, options: SimulationOptions, scene: Scene) -> None:
     """A mounted asset brings its own visuals, so then the arm alone gets ours."""
-    links = ur5e.LINKS if options.gripper_usd else build_cell(options.fingertip).robot.links
+    links = options.robot.arm.links if options.gripper_usd else options.robot.tree.links
     library = _cached_library(Path(options.meshes), Path(options.cache), Path(stage.GetRootLayer().realPath))
     dress_robot(stage.GetPrimAtPath(paths.ROBOT), links, str(library))
     dress_scene(stage, scene)
@@ -95,7 +95,7 @@ def _cached_library(meshes: Path, cache: Path, stage_file: Path) -> Path:
 
 
 def _all_visuals() -> dict[str, Visual]:
-    links = (link for fingertip in FINGERTIPS for link in build_cell(fingertip).robot.links)
+    links = (link for fingertip in FINGERTIPS for link in build_robot(fingertip).tree.links)
     return {_library_path(visual): visual for link in links for visual in link.visuals}
 
 

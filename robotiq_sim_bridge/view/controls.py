@@ -7,7 +7,8 @@ from queue import SimpleQueue
 from rclpy.node import Node
 from viser import GuiApi
 
-from robotiq_sim_bridge.model import gripper
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.gripper import Gripper
 from robotiq_sim_bridge.view.gripper_client import HAS_SPEED, GripperClient
 
 _MILLIMETRE = 0.001
@@ -16,9 +17,9 @@ _MILLIMETRE = 0.001
 class Controls:
     def __init__(self, gui: GuiApi, node: Node) -> None:
         widest = round(gripper.FINGERTIPS["standard"].linkage.open_gap / _MILLIMETRE)
-        slowest, fastest = (round(speed / _MILLIMETRE) for speed in (gripper.MIN_SPEED, gripper.MAX_SPEED))
+        slowest, fastest = (round(speed / _MILLIMETRE) for speed in (Gripper.min_speed, Gripper.max_speed))
         self._gap = gui.add_slider("Gap (mm)", 0, widest, 1, 30)
-        self._force = gui.add_slider("Force (N)", gripper.MIN_FORCE, gripper.MAX_FORCE, 1, 60)
+        self._force = gui.add_slider("Force (N)", Gripper.min_force, Gripper.max_force, 1, 60)
         self._speed = gui.add_slider("Speed (mm/s)", slowest, fastest, 1, fastest, disabled=not HAS_SPEED)
         if not HAS_SPEED:
             self._speed.hint = "This ROS 2 has no action with a speed. Set the bridge's default_speed."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from geometry_msgs.msg import Point, Quaternion, Vector3
 from viser import SceneNodeHandle
 
-from robotiq_sim_bridge.model.geometry import Pose, Vector
+from robotiq_sim_bridge.geometry.pose import Pose, Vector
 
 _DIGITS = 5
 _GAMMA = 1.5  # Between RViz's 1 and sRGB's 2.2: black parts show their shape, and still look black.

@@ -14,8 +14,8 @@ from rclpy.node import Node
 from rclpy.parameter import parameter_value_to_python
 from rclpy.task import Future
 
-from robotiq_sim_bridge.model.gripper import CLOSED_ANGLE
-from robotiq_sim_bridge.model.linkage import Linkage
+from robotiq_sim_bridge.robot.gripper import Gripper
+from robotiq_sim_bridge.robot.linkage import Linkage
 from robotiq_sim_bridge.ros.names import gripper_actions
 from robotiq_sim_bridge.settings import NODE_NAME
 
@@ -60,7 +60,7 @@ class GripperClient:
         if not self._action:
             return
         gap = min(gap, self.open_gap)
-        angle = max(Linkage(self.open_gap).angle(gap), 0.0) if gap else CLOSED_ANGLE
+        angle = max(Linkage(self.open_gap).angle(gap), 0.0) if gap else Gripper.closed_angle
         position = gap if self._in_metres else angle
         if _PARALLEL:
             goal = _PARALLEL.Goal()

@@ -13,7 +13,7 @@ from tf2_msgs.msg import TFMessage
 from viser import ViserServer
 from visualization_msgs.msg import MarkerArray
 
-from robotiq_sim_bridge.model.gripper import SIDES
+from robotiq_sim_bridge.robot.gripper import SIDES
 from robotiq_sim_bridge.ros import description, markers, names
 from robotiq_sim_bridge.view.controls import Controls
 from robotiq_sim_bridge.view.objects import ObjectDrawing

@@ -10,7 +10,7 @@ from std_msgs.msg import Float64
 from viser import GuiApi
 from viser.uplot import Series
 
-from robotiq_sim_bridge.model.gripper import SIDES
+from robotiq_sim_bridge.robot.gripper import SIDES
 
 WINDOW = 10.0  # s
 _MAX_SAMPLES = 5000

@@ -13,8 +13,8 @@ from tf2_msgs.msg import TFMessage
 from viser import FrameHandle, SceneApi
 
 from robotiq_sim_bridge.environments.meshes import mesh_root
-from robotiq_sim_bridge.model.geometry import IDENTITY, Pose, Vector
-from robotiq_sim_bridge.model.robot import WORLD
+from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose, Vector
+from robotiq_sim_bridge.robot.tree import WORLD
 from robotiq_sim_bridge.view.conventions import place, pose_of, shade
 
 _GREY = (0.6, 0.6, 0.6)

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from robotiq_sim_bridge.model.options import BACKENDS
+from robotiq_sim_bridge.backends.registry import BACKENDS
 
 SOFT = {"newton": "{time_constant: 0.05}", "physx": "{stiffness: 20000, damping: 200}"}
 BLOWS_UP = """

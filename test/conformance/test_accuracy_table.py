@@ -2,8 +2,8 @@
 
 import pytest
 
-from robotiq_sim_bridge.experiments.checks import CHECKS
-from robotiq_sim_bridge.experiments.rows import QUICK
+from robotiq_sim_bridge.evaluation.checks import CHECKS
+from robotiq_sim_bridge.evaluation.rows import QUICK
 
 
 @pytest.mark.parametrize("group", CHECKS)

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from robotiq_sim_bridge.control.grip_goal import Detection, GripGoal, GripOutcome
-from robotiq_sim_bridge.experiments import carrying
-from robotiq_sim_bridge.model.geometry import Pose
+from robotiq_sim_bridge.control.gripper.goal import Detection, GripGoal, GripOutcome
+from robotiq_sim_bridge.evaluation import carrying
+from robotiq_sim_bridge.geometry.pose import Pose
 
 
 def rates(history):

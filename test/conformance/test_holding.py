@@ -5,12 +5,12 @@ import math
 import numpy as np
 import pytest
 
-from robotiq_sim_bridge.control.arm_goal import ArmGoal
-from robotiq_sim_bridge.control.grip_goal import GripOutcome
-from robotiq_sim_bridge.experiments import carrying
-from robotiq_sim_bridge.experiments.pinch import pinch
-from robotiq_sim_bridge.model.geometry import GRAVITY
-from robotiq_sim_bridge.model.scene_file import read_scene
+from robotiq_sim_bridge.control.arm.goal import ArmGoal
+from robotiq_sim_bridge.control.gripper.goal import GripOutcome
+from robotiq_sim_bridge.evaluation import carrying
+from robotiq_sim_bridge.evaluation.pinch import pinch
+from robotiq_sim_bridge.geometry.pose import GRAVITY
+from robotiq_sim_bridge.scene.file import read_scene
 
 
 @pytest.mark.parametrize("mass", [0.005, 5.0])
@@ -67,7 +67,7 @@ def test_an_object_off_the_centre_and_askew_is_pushed_square(trial, speed):
 @pytest.mark.parametrize("force", [20, 235])
 @pytest.mark.parametrize("scene", ["cup", "plate", "box"])
 def test_the_bundled_objects_are_picked_and_placed(trial, scene, force):
-    (item,) = read_scene(scene, trial.simulation.cell)
+    (item,) = read_scene(scene, trial.simulation.robot)
     delivery = carrying.pick_and_place(trial, item, force)
     assert delivery.slip < 0.001
     assert delivery.miss < 0.002
@@ -86,7 +86,7 @@ def test_a_released_object_falls_straight_and_at_once(trial, mass):
 def test_a_pad_that_slides_keeps_its_force_and_drags_with_coulombs(trial):
     trial.start(trial.block(0.06, mass=5.0, friction=0.3))
     trial.grip(0.0, 50)
-    trial.simulation.arm.command(ArmGoal.move(trial.simulation.cell.arm_moved(z=0.1), 1.5))
+    trial.simulation.arm.command(ArmGoal.move(trial.simulation.robot.arm_moved(z=0.1), 1.5))
     trial.wait(0.3)
     sliding = trial.run(0.2)
     drag = np.mean([sum(pad.force[0] for pad in state.pads) for state in sliding])

@@ -22,8 +22,18 @@ def assert_imports(runtime, folders, but=()):
 
 
 def test_newtons_environment_imports_all_that_runs_there():
-    folders = ("model", "control", "stage", "engines", "worker", "experiments", "export", "inspection")
-    assert_imports(find_runtime("newton", "standalone"), folders, but=(".isaac", "engines.physx"))
+    folders = (
+        "robot",
+        "scene",
+        "control",
+        "stage",
+        "backends",
+        "session",
+        "evaluation",
+        "export",
+        "inspection",
+    )
+    assert_imports(find_runtime("newton", "standalone"), folders, but=(".isaac", "backends.physx"))
 
 
 @pytest.mark.parametrize(

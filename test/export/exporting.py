@@ -4,11 +4,11 @@ import subprocess
 import sys
 
 from robotiq_sim_bridge.environments.cache import cache_dir
-from robotiq_sim_bridge.experiments.trial import Trial
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.scene_file import read_scene
-from robotiq_sim_bridge.worker.simulation import Simulation
+from robotiq_sim_bridge.evaluation.trial import Trial
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.scene.file import read_scene
+from robotiq_sim_bridge.simulation.simulation import Simulation
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 ODD_NAME = "a <b> & \"c\" 'd' @e@ µ"
 SCENE = f"""
@@ -57,7 +57,7 @@ def inputs_of(moved, **options):
     """The options and the scene with which the bridge runs what `export_and_move` wrote."""
 
     chosen = SimulationOptions(str(cache_dir()), tuning=str(moved.parent / "tuning.yaml"), **options)
-    return chosen, read_scene(str(moved.parent / "scene.yaml"), build_cell())
+    return chosen, read_scene(str(moved.parent / "scene.yaml"), build_robot())
 
 
 def grip_and_lift(options, scene):

@@ -6,12 +6,11 @@ import pytest
 import trimesh
 from exporting import ODD_NAME, TUNED_MASS, export_and_move, grip_and_lift, inputs_of
 
-from robotiq_sim_bridge.engines.mujoco_model import CompiledModel
-from robotiq_sim_bridge.engines.newton import NewtonEngine
+from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel
+from robotiq_sim_bridge.backends.newton.engine import NewtonEngine
 from robotiq_sim_bridge.environments.meshes import mesh_root
 from robotiq_sim_bridge.environments.testing import isaac_assets
-from robotiq_sim_bridge.model import ur5e
-from robotiq_sim_bridge.model.cell import build_cell
+from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.stage.cell_stage import write_stage
 
 NVIDIA = "isaacsim/exts/isaacsim.asset.transformer.rules/data/tests/ur10e/Robotiq/2F-85/Robotiq_2F_85.usda"
@@ -98,17 +97,19 @@ def test_the_keyframe_is_the_start_and_its_controls_hold_it(model):
     mujoco.mj_resetDataKeyframe(model, data, model.key("start").id)
     mujoco.mj_forward(model, data)
     for name in ("forearm_link", "wrist_3_link"):
-        np.testing.assert_allclose(data.body(name).xpos, build_cell().start_poses()[name].position, atol=1e-6)
+        np.testing.assert_allclose(
+            data.body(name).xpos, build_robot().start_poses()[name].position, atol=1e-6
+        )
     np.testing.assert_allclose(data.body(ODD_NAME).xpos, (0.45, 0.1333, 0.02), atol=1e-6)
     mujoco.mj_step(model, data, 5000)
-    np.testing.assert_allclose(data.qpos[:7], (*build_cell().home, 0), atol=0.004)
-    np.testing.assert_allclose(data.qpos[:6], build_cell().home, atol=0.002)
+    np.testing.assert_allclose(data.qpos[:7], (*build_robot().home, 0), atol=0.004)
+    np.testing.assert_allclose(data.qpos[:6], build_robot().home, atol=0.002)
 
 
 def test_it_is_tuned_and_has_the_meshes(model, choices):
     assert model.body("ball").mass == pytest.approx(0.25)
     assert np.isclose(model.body_mass, TUNED_MASS).sum() == 2
-    links = ur5e.LINKS if choices["gripper_usd"] else build_cell().robot.links
+    links = build_robot().arm.links if choices["gripper_usd"] else build_robot().tree.links
     drawn = {model.body(body).name for body in model.geom_bodyid[model.geom_group == 2]}
     assert drawn == {link.name for link in links if link.visuals}
     (visual,) = next(link.visuals for link in links if link.name == "forearm_link")

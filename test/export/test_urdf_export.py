@@ -3,8 +3,8 @@ import pytest
 import yourdfpy
 from exporting import ODD_NAME, TUNED_MASS, export_and_move
 
-from robotiq_sim_bridge.model import ur5e
-from robotiq_sim_bridge.model.cell import build_cell
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS
+from robotiq_sim_bridge.robot.robot import build_robot
 
 
 @pytest.fixture(scope="module")
@@ -20,20 +20,20 @@ def cell(exported):
 
 
 def test_every_mesh_and_material_is_in_the_folder(exported, cell):
-    parts = [part for link in cell.robot.links for part in (*link.visuals, *link.collisions)]
+    parts = [part for link in cell.tree.links for part in (*link.visuals, *link.collisions)]
     named = {part.geometry.mesh.filename for part in parts if part.geometry.mesh}
     assert {exported / name for name in named} == set(exported.glob("meshes/*.obj"))
     for name in named:
         for line in (exported / name).read_text().splitlines():
             assert not line.startswith("mtllib") or (exported / "meshes" / line.split()[1]).is_file()
-    assert len(cell.scene.geometry) >= sum(len(link.visuals) for link in cell.robot.links)
+    assert len(cell.scene.geometry) >= sum(len(link.visuals) for link in cell.tree.links)
 
 
 def test_the_masses_are_tuned_and_the_inertias_are_the_real_ones(exported):
     robot = yourdfpy.URDF.load(str(exported / "ur5e_robotiq_2f_85.urdf"), load_meshes=False)
     assert robot.validate()
-    assert set(robot.link_map) == {"world", *(link.name for link in build_cell().robot.links)}
-    for link in build_cell().robot.links:
+    assert set(robot.link_map) == {"world", *(link.name for link in build_robot().tree.links)}
+    for link in build_robot().tree.links:
         if link.inertial:
             inertial = robot.link_map[link.name].inertial
             mass = TUNED_MASS if link.name.endswith("_pad") else link.inertial.mass
@@ -42,21 +42,19 @@ def test_the_masses_are_tuned_and_the_inertias_are_the_real_ones(exported):
 
 
 def test_a_tuned_limit_is_written_and_the_others_are_the_real_ones(cell):
-    limits = {
-        joint.name: (joint.limit.lower, joint.limit.upper) for joint in cell.robot.joints if joint.limit
-    }
-    real = {name: (hinge.lower, hinge.upper) for name, hinge in build_cell().robot.hinges().items()}
+    limits = {joint.name: (joint.limit.lower, joint.limit.upper) for joint in cell.tree.joints if joint.limit}
+    real = {name: (hinge.lower, hinge.upper) for name, hinge in build_robot().tree.hinges().items()}
     assert limits == {name: real[name] for name in limits} | {"elbow_joint": (real["elbow_joint"][0], 2.5)}
 
 
 def test_the_robot_stands_as_it_does_in_the_simulation(cell):
-    cell.update_cfg(dict(zip(ur5e.JOINT_NAMES, build_cell().home, strict=True)))
-    for name, pose in build_cell().start_poses().items():
+    cell.update_cfg(dict(zip(ARM_JOINTS, build_robot().home, strict=True)))
+    for name, pose in build_robot().start_poses().items():
         np.testing.assert_allclose(cell.get_transform(name, "world")[:3, 3], pose.position, atol=1e-6)
 
 
 def test_the_objects_are_links_under_the_users_names(cell):
-    joints = {joint.child: joint for joint in cell.robot.joints}
+    joints = {joint.child: joint for joint in cell.tree.joints}
     assert [joints[name].type for name in (ODD_NAME, "table", "post")] == ["floating", "floating", "fixed"]
     np.testing.assert_allclose(joints[ODD_NAME].origin[:3, 3], (0.45, 0.1333, 0.02), atol=1e-6)
     assert cell.link_map["ball"].inertial.mass == pytest.approx(0.25)

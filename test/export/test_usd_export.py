@@ -14,6 +14,7 @@ from pxr import Sdf, Usd, UsdGeom, UsdPhysics
 
 from robotiq_sim_bridge.environments.prefix import checkout
 from robotiq_sim_bridge.environments.testing import simready_runtime
+from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.stage import cell_stage
 
 PHYSICS = {
@@ -89,7 +90,7 @@ def test_the_flags_choose_the_variants_and_the_tuning_is_applied(exported):
 @pytest.mark.parametrize("fingertip", FINGERTIPS)
 @pytest.mark.parametrize("physics", PHYSICS)
 def test_each_variant_has_every_value_of_the_stage_that_runs(exported, tmp_path, physics, fingertip):
-    options, scene = inputs_of(exported, **PHYSICS[physics], fingertip=FINGERTIPS[fingertip])
+    options, scene = inputs_of(exported, **PHYSICS[physics], robot=build_robot(FINGERTIPS[fingertip]))
     running = Usd.Stage.Open(str(cell_stage.write_stage(options, scene, tmp_path).file))
     stage = Usd.Stage.Open(str(with_variants(exported, tmp_path, physics, fingertip)))
 

@@ -9,13 +9,13 @@ from pxr import Sdf, Usd, UsdPhysics
 from robotiq_sim_bridge.inspection.diagnoses import DIAGNOSES, inspect
 from robotiq_sim_bridge.inspection.report import WIDTH, as_text
 from robotiq_sim_bridge.inspection.subject import Subject
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.objects import build_object
-from robotiq_sim_bridge.model.options import SimulationOptions
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.scene.objects import build_object
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.cell_stage import write_stage
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
-SCENE = (build_object(build_cell()),)
+SCENE = (build_object(build_robot()),)
 KNUCKLE, TIP = "robotiq_85_left_knuckle_joint", "robotiq_85_right_finger_tip_joint"
 
 

@@ -4,18 +4,19 @@ import os
 
 import pytest
 
+from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.environments.cache import cache_dir
-from robotiq_sim_bridge.experiments.trial import Trial
+from robotiq_sim_bridge.evaluation.trial import Trial
+from robotiq_sim_bridge.geometry.pose import GRAVITY, Twist
 from robotiq_sim_bridge.inspection.survey import inspect_cell
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.geometry import GRAVITY, Twist
-from robotiq_sim_bridge.model.objects import build_object
-from robotiq_sim_bridge.model.options import BACKENDS, SimulationOptions
-from robotiq_sim_bridge.model.tuning_attributes import ATTRIBUTES, Kind
-from robotiq_sim_bridge.model.tuning_file import UNNAMED
-from robotiq_sim_bridge.worker.simulation import Simulation
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.scene.objects import build_object
+from robotiq_sim_bridge.simulation.simulation import Simulation
+from robotiq_sim_bridge.stage.options import SimulationOptions
+from robotiq_sim_bridge.tuning.attributes import ATTRIBUTES, Kind
+from robotiq_sim_bridge.tuning.file import UNNAMED
 
-BLOCK = build_object(build_cell(), mass=1.0)
+BLOCK = build_object(build_robot(), mass=1.0)
 KNUCKLE = "robotiq_85_left_knuckle_joint"
 UNUSUAL = {
     "mass.mass": 0.37, "mass.inertia": [3e-4, 2e-4, 4e-4], "mass.center": [0.001, -0.002, 0.003],
@@ -111,7 +112,7 @@ def test_a_tuned_friction_sets_the_force_that_holds(start, rules, friction):
 
 
 def test_the_table_keeps_its_friction_when_the_pads_lose_theirs(start):
-    away = build_object(build_cell(), position=(0.8, 0, 0.02))
+    away = build_object(build_robot(), position=(0.8, 0, 0.02))
     trial = start("{match: .*_pad, material: {friction: 0.05}}", scene=(away,))
     trial.wait(0.1)
     trial.simulation.set_object_state("block", away.pose, Twist((0.5, 0, 0)))
@@ -134,7 +135,7 @@ def test_the_controllers_know_of_tuned_gains(start):
     trial = start(
         f"{{match: {KNUCKLE}, drive: {{damping: 2}}}}", "{match: shoulder.*, drive: {stiffness: 8000}}"
     )
-    home = trial.simulation.cell.home
+    home = trial.simulation.robot.home
     assert max(abs(state.positions[1] - home[1]) for state in trial.run(0.3)) < 1e-3
     assert trial.grip(0.0, 200).result.force == pytest.approx(200, rel=0.05)
 

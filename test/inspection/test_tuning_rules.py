@@ -9,19 +9,19 @@ import pytest
 from pxr import Usd, UsdGeom, UsdPhysics
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.objects import build_object
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.tuning_attributes import ATTRIBUTES
-from robotiq_sim_bridge.model.tuning_file import read_tuning
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.scene.objects import build_object
 from robotiq_sim_bridge.stage import paths, tuning_layer
 from robotiq_sim_bridge.stage.attribute_values import read_value
 from robotiq_sim_bridge.stage.cell_stage import write_stage
+from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.physics_parts import find_parts
+from robotiq_sim_bridge.tuning.attributes import ATTRIBUTES
+from robotiq_sim_bridge.tuning.file import read_tuning
 
 SCENE = (
-    build_object(build_cell()),
-    build_object(build_cell(), name="wall-2", position=(0.8, 0, 0.02), fixed=True),
+    build_object(build_robot()),
+    build_object(build_robot(), name="wall-2", position=(0.8, 0, 0.02), fixed=True),
 )
 BLOCK, WALL = f"{paths.OBJECTS}/block/box", f"{paths.OBJECTS}/wall_2/box"
 PAD = f"{paths.link('robotiq_85_left_pad')}/left_pad_face"

@@ -16,9 +16,9 @@ from rosgraph_msgs.msg import Clock
 from tf2_msgs.msg import TFMessage
 
 from robotiq_sim_bridge import examples
+from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.cli.main import main
 from robotiq_sim_bridge.examples.pick_and_place import BLOCK, PICK, Cell
-from robotiq_sim_bridge.model.options import BACKENDS
 
 CLIENT = Path(examples.__file__).with_name("pick_and_place.py")
 
@@ -90,7 +90,7 @@ def test_it_leaves_nothing_behind(domain, tmp_path, ending):
         elif ending == "SIGKILL":
             process.process.send_signal(signal.SIGKILL)
         else:
-            process.member("worker").kill()
+            process.member("session.worker").kill()
         assert process.wait_for_exit() != 0
         assert not process.survivors()
     assert "Traceback" not in process.log.text, process.log.text

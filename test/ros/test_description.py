@@ -23,8 +23,8 @@ from tf2_msgs.msg import TFMessage
 from trajectory_msgs.msg import JointTrajectoryPoint
 from visualization_msgs.msg import Marker, MarkerArray
 
-from robotiq_sim_bridge.model import ur5e
-from robotiq_sim_bridge.model.cell import build_cell
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS
+from robotiq_sim_bridge.robot.robot import build_robot
 
 CONFIG = Path(__file__).parents[2] / "config"
 # The message that each of RViz's displays subscribes to.
@@ -71,7 +71,7 @@ def topic_types(bridge, topic):
 
 def move_arm(bridge, angles):
     goal = FollowJointTrajectory.Goal()
-    goal.trajectory.joint_names = list(ur5e.JOINT_NAMES)
+    goal.trajectory.joint_names = list(ARM_JOINTS)
     goal.trajectory.points = [
         JointTrajectoryPoint(positions=list(angles), velocities=[0.0] * 6, time_from_start=Duration(sec=2))
     ]
@@ -84,7 +84,7 @@ def test_forward_kinematics_of_the_urdf_agrees_with_tf_while_gripping_and_carryi
     with bridge.record(JointState, "joint_states") as states, bridge.record(TFMessage, "/tf") as transforms:
         bridge.wait_until(lambda: states and transforms)
         assert bridge.parallel(0.8, force=235, speed=0.05).wait().result.stalled
-        move_arm(bridge, np.add(build_cell().home, (0.6, -0.7, 0.4, 0.5, 0.8, -1.0)))
+        move_arm(bridge, np.add(build_robot().home, (0.6, -0.7, 0.4, 0.5, 0.8, -1.0)))
     by_time = {seconds(state.header.stamp): state for state in states}
     worst, heights = 0.0, []
     for message in transforms:

@@ -13,11 +13,11 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
 from robotiq_sim_bridge.environments.prefix import share_folder
-from robotiq_sim_bridge.model.cell import build_cell
+from robotiq_sim_bridge.robot.robot import build_robot
 
 START_TOLERANCE = 0.01  # rad
 
-KNUCKLE_SPEED = build_cell().robot.hinges()["robotiq_85_left_knuckle_joint"].max_velocity
+KNUCKLE_SPEED = build_robot().tree.hinges()["robotiq_85_left_knuckle_joint"].max_velocity
 
 
 class MoveIt:
@@ -65,7 +65,7 @@ class MoveIt:
 
 
 def test_it_picks_and_places_in_time_and_within_the_joint_limits(bridge):
-    moveit, cell = MoveIt(bridge), build_cell()
+    moveit, cell = MoveIt(bridge), build_robot()
     urdf = ElementTree.fromstring(bridge.next(String, "robot_description", qos=LATCHED).data)
     limits = {joint.get("name"): joint.find("limit") for joint in urdf.findall("joint")}
     start = bridge.entity("block").pose.position

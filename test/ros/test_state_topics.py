@@ -15,8 +15,8 @@ from simulation_interfaces.srv import SpawnEntity
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.geometry import IDENTITY, Pose
+from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose
+from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.settings import TABLE
 
 
@@ -62,7 +62,7 @@ def test_each_topic_has_its_rate_in_simulated_time(bridge):
 
 
 def test_joint_states_are_complete_and_never_outside_a_limit(bridge):
-    hinges = build_cell().robot.hinges()
+    hinges = build_robot().tree.hinges()
     with bridge.record(JointState, "joint_states") as states:
         bridge.command(0.8, 235).wait()
         bridge.wait_until(lambda: states and states[-1].effort[states[-1].name.index(KNUCKLE)] > 20)
@@ -76,7 +76,7 @@ def test_joint_states_are_complete_and_never_outside_a_limit(bridge):
 def test_tf_has_every_link_and_object_where_the_grip_puts_them(bridge):
     bridge.command(0.8, 60).wait()
     poses = world_poses(bridge)
-    assert set(poses) == {"block", *(link.name for link in build_cell().robot.links)}
+    assert set(poses) == {"block", *(link.name for link in build_robot().tree.links)}
     block = poses["block"].position
     assert block == pytest.approx((0.45, 0.133, 0.02), abs=0.001)
     across = []
@@ -102,7 +102,7 @@ def test_the_wrist_bears_the_grippers_weight(bridge):
     message = bridge.next(WrenchStamped, topic, lambda message: seconds(message.header.stamp) > 0.5)
     assert message.header.frame_id == "tool0"
     mass = sum(
-        link.inertial.mass for link in build_cell().robot.links if "robotiq" in link.name and link.inertial
+        link.inertial.mass for link in build_robot().tree.links if "robotiq" in link.name and link.inertial
     )
     force = message.wrench.force
     assert (force.x, force.y, force.z) == pytest.approx((0, 0, 9.81 * mass), abs=0.2)  # tool0's z is down

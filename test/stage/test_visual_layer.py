@@ -9,18 +9,17 @@ from robotiq_sim_bridge.environments.cache import cache_dir
 from robotiq_sim_bridge.environments.meshes import mesh_root
 from robotiq_sim_bridge.environments.testing import isaac_assets
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model import ur5e
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.options import SimulationOptions
-from robotiq_sim_bridge.model.robot import MeshFile
-from robotiq_sim_bridge.model.scene_file import read_scene
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.robot.tree import MeshFile
+from robotiq_sim_bridge.scene.file import read_scene
 from robotiq_sim_bridge.stage import paths, visual_layer
 from robotiq_sim_bridge.stage.cell_stage import write_stage
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 
 def opened(folder, **changes):
     options = dataclasses.replace(SimulationOptions(str(cache_dir()), meshes=str(mesh_root())), **changes)
-    return Usd.Stage.Open(str(write_stage(options, read_scene("cube", build_cell()), folder).file))
+    return Usd.Stage.Open(str(write_stage(options, read_scene("cube", build_robot()), folder).file))
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +32,8 @@ def meshes_under(prim):
 
 
 def test_each_mesh_is_where_another_library_puts_the_obj_file(stage):
-    poses = build_cell().start_poses()
-    for link in build_cell().robot.links:
+    poses = build_robot().start_poses()
+    for link in build_robot().tree.links:
         for index, visual in enumerate(link.visuals):
             if isinstance(visual.geometry, MeshFile):
                 source = trimesh.load_mesh(
@@ -71,7 +70,7 @@ def test_the_scene_is_coloured_and_lit(stage):
 
 def test_the_meshes_are_converted_once(stage, tmp_path, monkeypatch):
     monkeypatch.delattr(visual_layer, "write_mesh_library")
-    again = opened(tmp_path, fingertip="tactile")
+    again = opened(tmp_path, robot=build_robot("tactile"))
     assert meshes_under(again.GetPrimAtPath(paths.link("robotiq_85_left_pad")))
 
 
@@ -90,4 +89,4 @@ def test_a_mounted_asset_keeps_its_own_visuals(tmp_path):
     asset = "isaacsim/exts/isaacsim.asset.transformer.rules/data/tests/ur10e/Robotiq/2F-85/Robotiq_2F_85.usda"
     stage = opened(tmp_path, gripper_usd=str(isaac_assets() / asset))
     dressed = {prim.GetParent().GetName() for prim in stage.Traverse() if prim.GetName() == "visual_0"}
-    assert dressed == {link.name for link in ur5e.LINKS if link.visuals}
+    assert dressed == {link.name for link in build_robot().arm.links if link.visuals}

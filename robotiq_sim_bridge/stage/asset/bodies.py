@@ -6,14 +6,14 @@ import math
 
 from pxr import Gf, Usd, UsdGeom, UsdPhysics
 
-from robotiq_sim_bridge.model.cell import Cell
-from robotiq_sim_bridge.model.geometry import Pose
-from robotiq_sim_bridge.model.rig import Rig
-from robotiq_sim_bridge.model.shapes import Inertial
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.geometry.shapes import Inertial
+from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.stage import authoring
 from robotiq_sim_bridge.stage.asset.fitting import Fitting
 from robotiq_sim_bridge.stage.asset.reference import GRIPPER, mounted
 from robotiq_sim_bridge.stage.physics_parts import make_editable
+from robotiq_sim_bridge.stage.rig import Rig
 
 _SMALL_PART = Inertial.of_box(0.001, (0.01, 0.01, 0.01))
 
@@ -27,10 +27,10 @@ def place_bodies(stage: Usd.Stage, fitting: Fitting, frame: Pose) -> None:
         _place(body, frame @ pose)
 
 
-def complete_masses(stage: Usd.Stage, cell: Cell, rig: Rig) -> None:
+def complete_masses(stage: Usd.Stage, robot: Robot, rig: Rig) -> None:
     """Where the asset leaves a figure to the engine, which would weigh a hull of water, it gets ours."""
     ours: dict[str, Inertial] = {}
-    for link in cell.robot.links:
+    for link in robot.tree.links:
         if link.inertial:
             body, pose = rig.links[link.name]
             inertial = Inertial(link.inertial.mass, link.inertial.moments, pose @ link.inertial.centre)

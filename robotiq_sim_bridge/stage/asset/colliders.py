@@ -10,21 +10,21 @@ import numpy as np
 from pxr import Usd, UsdGeom, UsdPhysics, UsdShade
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.cell import Cell
-from robotiq_sim_bridge.model.geometry import Pose
-from robotiq_sim_bridge.model.hull import convex_hull
-from robotiq_sim_bridge.model.rig import Rig
-from robotiq_sim_bridge.model.shapes import Box, Collider, Hull
+from robotiq_sim_bridge.geometry.hull import convex_hull
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.geometry.shapes import Box, Collider, Hull
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.asset.fitting import Fitting
 from robotiq_sim_bridge.stage.asset.mechanism import AssetCollider
 from robotiq_sim_bridge.stage.asset.reference import mounted
 from robotiq_sim_bridge.stage.physics_parts import make_editable
+from robotiq_sim_bridge.stage.rig import Rig
 from robotiq_sim_bridge.stage.robot_layer import PAD_FRICTION, filter_pairs
 
 
-def author_colliders(stage: Usd.Stage, fitting: Fitting, cell: Cell, rig: Rig) -> None:
+def author_colliders(stage: Usd.Stage, fitting: Fitting, robot: Robot, rig: Rig) -> None:
     """Of the gripper's own parts, only the two pads touch each other: the links' hulls overlap."""
     pad = authoring.define_material(stage, paths.material("pad"), PAD_FRICTION)
     link = UsdShade.Material(stage.GetPrimAtPath(paths.material("link")))
@@ -38,7 +38,7 @@ def author_colliders(stage: Usd.Stage, fitting: Fitting, cell: Cell, rig: Rig) -
     for each in colliders:
         if each.path not in authored:
             authored[each.path] = _author(stage, each, pad if each.path in left + right else link)
-    others = [*_stand_ins(stage, fitting, cell, rig, link), paths.link(cell.robot.carrier("tool0")[0])]
+    others = [*_stand_ins(stage, fitting, robot, rig, link), paths.link(robot.tree.carrier("tool0")[0])]
     for face in (left, right):
         rest = dict.fromkeys(ours for path, ours in authored.items() if path not in face)
         filter_pairs(stage, [*rest, *others])
@@ -58,11 +58,11 @@ def _join_boxes(stage: Usd.Stage, pieces: list[AssetCollider], material: UsdShad
 
 
 def _stand_ins(
-    stage: Usd.Stage, fitting: Fitting, cell: Cell, rig: Rig, material: UsdShade.Material
+    stage: Usd.Stage, fitting: Fitting, robot: Robot, rig: Rig, material: UsdShade.Material
 ) -> Iterator[str]:
     """A link whose mesh is missing gets the built-in link's shapes, or objects would pass through it."""
     bare = {mounted(each.body) for each in fitting.mechanism.colliders if not len(each.points)}
-    for link in cell.robot.links:
+    for link in robot.tree.links:
         if link.colliders and link.name not in gripper.PADS and rig.links[link.name][0] in bare:
             body, pose = rig.links[link.name]
             for each in link.colliders:

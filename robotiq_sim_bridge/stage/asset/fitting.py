@@ -12,16 +12,16 @@ from pathlib import Path
 from pxr import Usd
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.geometry import Pose
-from robotiq_sim_bridge.model.linkage import Linkage
-from robotiq_sim_bridge.model.options import SimulationOptions
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.linkage import Linkage
 from robotiq_sim_bridge.stage.asset import source
 from robotiq_sim_bridge.stage.asset.mechanism import Mechanism, read_mechanism
 from robotiq_sim_bridge.stage.asset.pads import Pad, find_pad
 from robotiq_sim_bridge.stage.asset.parts import Parts, find_parts
 from robotiq_sim_bridge.stage.asset.tree import Tree, arrange
 from robotiq_sim_bridge.stage.asset.variants import Selection, select_variants
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 # How far a pad may be from a stock one's place. The official assets' are up to 1.1 and 3.7 mm from it.
 _ACROSS, _ALONG = 0.002, 0.008

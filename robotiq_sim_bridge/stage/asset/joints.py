@@ -6,12 +6,12 @@ import math
 
 from pxr import Usd, UsdPhysics
 
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.cell import Cell
-from robotiq_sim_bridge.model.drives import gripper_gains
-from robotiq_sim_bridge.model.geometry import Pose
-from robotiq_sim_bridge.model.gripper_links import offset
-from robotiq_sim_bridge.model.robot import Hinge
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.drives import gripper_gains
+from robotiq_sim_bridge.robot.gripper_links import offset
+from robotiq_sim_bridge.robot.robot import Robot
+from robotiq_sim_bridge.robot.tree import Hinge
 from robotiq_sim_bridge.stage import authoring
 from robotiq_sim_bridge.stage.asset.fitting import Fitting
 from robotiq_sim_bridge.stage.asset.parts import PIVOTS
@@ -24,7 +24,7 @@ _PAST_STROKE = 0.03  # rad. The knuckle's own stop must not take the load from t
 _PIVOT_D = Hinge((0, -1, 0), -2.0, 2.0, 0.0, 0.0)  # It has no stop: this covers all that the loop allows.
 
 
-def author_joints(stage: Usd.Stage, fitting: Fitting, cell: Cell, time_step: float) -> None:
+def author_joints(stage: Usd.Stage, fitting: Fitting, robot: Robot, time_step: float) -> None:
     """The followers are left for the engine's layer to couple."""
     tree, linkage = fitting.tree, fitting.linkage
     for edge in tree.welds:
@@ -32,10 +32,10 @@ def author_joints(stage: Usd.Stage, fitting: Fitting, cell: Cell, time_step: flo
     for edge in tree.loops:  # A ball joint, as the hinges already keep the linkage in its plane.
         _restate(stage, fitting, edge, UsdPhysics.SphericalJoint).CreateExcludeFromArticulationAttr(True)
     for edge in tree.hinges:
-        joint, hinge = _restate(stage, fitting, edge, UsdPhysics.RevoluteJoint), hinge_of(edge, cell)
+        joint, hinge = _restate(stage, fitting, edge, UsdPhysics.RevoluteJoint), hinge_of(edge, robot)
         limits = [hinge.lower, hinge.upper]
         if edge.pivot == "A":
-            closed = max(linkage.angle(0.0), gripper.CLOSED_ANGLE)
+            closed = max(linkage.angle(0.0), robot.gripper.closed_angle)
             limits = sorted(
                 gripper.SIDES[edge.side] * each for each in (-_PAST_STROKE, closed + _PAST_STROKE)
             )
@@ -45,14 +45,16 @@ def author_joints(stage: Usd.Stage, fitting: Fitting, cell: Cell, time_step: flo
         at_rest = {f"state:angular:physics:{name}": ("float", 0.0) for name in ("position", "velocity")}
         authoring.apply(joint.GetPrim(), ["PhysicsJointStateAPI:angular"], at_rest)
     driven = stage.GetPrimAtPath(mounted(tree.hinges[0].path))
-    define_drive(driven, gripper_gains(time_step), gripper.MAX_FORCE * linkage.lever(0.7), 0.0)
+    define_drive(
+        driven, gripper_gains(robot.gripper, time_step), robot.gripper.max_force * linkage.lever(0.7), 0.0
+    )
 
 
-def hinge_of(edge: Edge, cell: Cell) -> Hinge:
+def hinge_of(edge: Edge, robot: Robot) -> Hinge:
     """The built-in gripper's hinge at the same pivot."""
     if edge.pivot not in ROS_JOINTS:
         return _PIVOT_D
-    return cell.robot.hinges()[f"robotiq_85_{edge.side}_{ROS_JOINTS[edge.pivot]}_joint"]
+    return robot.tree.hinges()[f"robotiq_85_{edge.side}_{ROS_JOINTS[edge.pivot]}_joint"]
 
 
 def _restate(

@@ -10,7 +10,7 @@ import numpy as np
 from pxr import Gf, Usd, UsdGeom, UsdPhysics
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.geometry import Array, Pose, Vector
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Vector
 
 _LOCKED = 0.1  # degrees of travel. Robotiq's earlier Newton asset welds with hinges that can't turn.
 _AXES: dict[str, Vector] = {"X": (1, 0, 0), "Y": (0, 1, 0), "Z": (0, 0, 1)}

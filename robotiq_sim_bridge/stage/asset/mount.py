@@ -4,54 +4,72 @@ from __future__ import annotations
 
 from pxr import Usd, UsdPhysics
 
-from robotiq_sim_bridge.model import gripper, ur5e
-from robotiq_sim_bridge.model.cell import Cell
-from robotiq_sim_bridge.model.geometry import IDENTITY, Pose
-from robotiq_sim_bridge.model.rig import Rig
+from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS
+from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.asset import bodies
 from robotiq_sim_bridge.stage.asset.colliders import author_colliders
 from robotiq_sim_bridge.stage.asset.fitting import Fitting
-from robotiq_sim_bridge.stage.asset.joints import author_joints
+from robotiq_sim_bridge.stage.asset.joints import author_joints, hinge_of
 from robotiq_sim_bridge.stage.asset.reference import clear_physics, mounted, reference_asset
+from robotiq_sim_bridge.stage.rig import FingerJoint, GripperPrims, Rig
 from robotiq_sim_bridge.stage.robot_layer import connect
 
 
-def mount_asset(stage: Usd.Stage, fitting: Fitting, cell: Cell, time_step: float) -> Rig:
-    rig = _rig(fitting, cell)
-    wrist, start = cell.robot.carrier("tool0")[0], cell.start_poses()
+def mount_asset(stage: Usd.Stage, fitting: Fitting, robot: Robot, time_step: float) -> Rig:
+    rig = _rig(fitting, robot)
+    wrist, start = robot.tree.carrier("tool0")[0], robot.start_poses()
     frame = start[gripper.BASE_LINK] @ fitting.seat
     reference_asset(stage, fitting)
     clear_physics(stage, fitting)
     bodies.place_bodies(stage, fitting, frame)
-    bodies.complete_masses(stage, cell, rig)
-    author_colliders(stage, fitting, cell, rig)
-    author_joints(stage, fitting, cell, time_step)
+    bodies.complete_masses(stage, robot, rig)
+    author_colliders(stage, fitting, robot, rig)
+    author_joints(stage, fitting, robot, time_step)
     bolt = UsdPhysics.FixedJoint.Define(stage, paths.joint("robotiq_85_base_joint"))
     in_wrist = start[wrist].inverse() @ frame @ fitting.parts.poses[fitting.tree.root]
     connect(bolt, paths.link(wrist), in_wrist, rig.mounted, IDENTITY)
     return rig
 
 
-def _rig(fitting: Fitting, cell: Cell) -> Rig:
+def asset_prims(fitting: Fitting, robot: Robot, rig: Rig) -> GripperPrims:
     tree = fitting.tree
-    arm = {link.name: (paths.link(link.name), IDENTITY) for link in ur5e.LINKS if link.inertial}
+    joints = tuple(
+        FingerJoint(
+            mounted(edge.path),
+            edge.pivot,
+            edge.side,
+            hinge_of(edge, robot).armature,
+            tree.couplings.get(edge.path),
+        )
+        for edge in tree.hinges
+    )
+    bodies = tuple(map(mounted, fitting.parts.poses))
+    loops = tuple(mounted(edge.path) for edge in tree.loops)
+    return GripperPrims(robot.gripper, bodies, rig.pads, joints, loops, is_asset=True)
+
+
+def _rig(fitting: Fitting, robot: Robot) -> Rig:
+    tree = fitting.tree
+    arm = {link.name: (paths.link(link.name), IDENTITY) for link in robot.arm.links if link.inertial}
     return Rig(
         articulation=paths.ROBOT,
-        joints=(*map(paths.joint, ur5e.JOINT_NAMES), *(mounted(edge.path) for edge in tree.hinges)),
-        start=cell.home + (0.0,) * len(tree.hinges),
+        joints=(*map(paths.joint, ARM_JOINTS), *(mounted(edge.path) for edge in tree.hinges)),
+        start=robot.home + (0.0,) * len(tree.hinges),
         to_ros=tree.to_ros,
         bodies=(*(body for body, _ in arm.values()), *map(mounted, fitting.parts.poses)),
-        links=arm | _gripper_links(fitting, cell),
+        links=arm | _gripper_links(fitting, robot),
         pads=(mounted(fitting.pads["left"].body), mounted(fitting.pads["right"].body)),
         mounted=mounted(tree.root),
         linkage=fitting.linkage,
     )
 
 
-def _gripper_links(fitting: Fitting, cell: Cell) -> dict[str, tuple[str, Pose]]:
+def _gripper_links(fitting: Fitting, robot: Robot) -> dict[str, tuple[str, Pose]]:
     """Each finger's link is on its pivot, and each pad's frame on the asset's own face."""
-    start = cell.start_poses()
+    start = robot.start_poses()
     built_in = {name: start[gripper.BASE_LINK].inverse() @ pose for name, pose in start.items()}
     places = {gripper.BASE_LINK: (fitting.parts.base, fitting.seat.inverse())}
     for side, pad_link in zip(gripper.SIDES, gripper.PADS, strict=True):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.geometry import Vector
+from robotiq_sim_bridge.geometry.pose import Vector
+from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.stage.asset.mechanism import Mechanism
 from robotiq_sim_bridge.stage.asset.parts import Parts
 

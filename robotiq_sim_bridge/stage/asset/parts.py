@@ -13,16 +13,17 @@ import numpy as np
 from pxr import Gf
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.geometry import Pose
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.gripper import Gripper
 from robotiq_sim_bridge.stage.asset.mechanism import AssetJoint, Mechanism, walk
 
 PIVOTS = {
-    "A": gripper.PIVOT_A,
-    "B": gripper.PIVOT_B,
-    "C": gripper.PIVOT_C,
-    "D": gripper.PIVOT_D,
-    "E": gripper.PIVOT_E,
+    "A": Gripper.pivot_a,
+    "B": Gripper.pivot_b,
+    "C": Gripper.pivot_c,
+    "D": Gripper.pivot_d,
+    "E": Gripper.pivot_e,
 }
 _NEAR = 0.0015  # The official assets differ from each other by up to half of this.
 _SIDE_OF_2F_140 = 0.100  # From pivot A to pivot C.
@@ -66,7 +67,7 @@ def find_parts(mechanism: Mechanism) -> Parts:
         if not letter or pivots["left" if x > 0 else "right"].setdefault(letter, joint) != joint:
             strays[joint.path] = (abs(x), z)
     if strays:
-        reaches = [math.dist(at, gripper.PIVOT_A) for at in strays.values()]
+        reaches = [math.dist(at, Gripper.pivot_a) for at in strays.values()]
         if sum(abs(reach - _SIDE_OF_2F_140) < _NEAR for reach in reaches) >= 2:
             raise _no_2f_85("its fingers are as long as a 2F-140's")
         raise _no_2f_85(f"it has a joint where a 2F-85 has none, {next(iter(strays))}")
@@ -93,13 +94,13 @@ def _knuckle_joints(mechanism: Mechanism) -> tuple[str, AssetJoint, AssetJoint]:
         axis = one.rotate(first.axis)
         apart = np.linalg.norm(np.cross(np.subtract(one.position, other.position), axis))
         if (
-            abs(apart - 2 * gripper.PIVOT_A[0]) < _NEAR
+            abs(apart - 2 * Gripper.pivot_a[0]) < _NEAR
             and abs(np.dot(axis, other.rotate(second.axis))) > 0.999
         ):
             for body in first.bodies:
                 if set(mechanism.welded_to(body)).intersection(second.bodies):
                     return body, first, second
-    raise _no_2f_85(f"no body has two knuckle joints {2000 * gripper.PIVOT_A[0]:.1f} mm apart")
+    raise _no_2f_85(f"no body has two knuckle joints {2000 * Gripper.pivot_a[0]:.1f} mm apart")
 
 
 def _frame(mechanism: Mechanism, driven: AssetJoint, follower: AssetJoint, hinges: list[AssetJoint]) -> Pose:
@@ -113,7 +114,7 @@ def _frame(mechanism: Mechanism, driven: AssetJoint, follower: AssetJoint, hinge
     if np.median((others - middle) @ along) < 0:  # Most pivots lie beyond the knuckles'.
         along, y = -along, -y
     turn = Gf.Matrix3d(*np.ravel([np.cross(y, along), y, along]).tolist()).ExtractRotation().GetQuat()
-    origin = middle - gripper.PIVOT_A[1] * along
+    origin = middle - Gripper.pivot_a[1] * along
     return Pose.from_row([*origin.tolist(), *turn.GetImaginary(), turn.GetReal()])
 
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.cell import ALL_JOINTS, DRIVEN
-from robotiq_sim_bridge.model.geometry import Array
+from robotiq_sim_bridge.geometry.pose import Array
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.robot import ALL_JOINTS, DRIVEN
 from robotiq_sim_bridge.stage.asset.mechanism import Mechanism, walk
 from robotiq_sim_bridge.stage.asset.pads import Pad
 from robotiq_sim_bridge.stage.asset.parts import Finger, Parts

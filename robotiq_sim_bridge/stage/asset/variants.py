@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pxr import Sdf, Usd
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.options import SimulationOptions
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 # Robotiq's word for each, then NVIDIA's or the product's name.
 _COMPLIANT, _PARALLEL = ("compliant", "loop"), ("parallel", "mimic")

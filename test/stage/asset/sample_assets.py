@@ -10,9 +10,10 @@ import pytest
 from pxr import Usd, UsdGeom, UsdPhysics
 
 from robotiq_sim_bridge.environments.testing import isaac_assets
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.cell import build_cell
-from robotiq_sim_bridge.model.geometry import IDENTITY, Pose
+from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.gripper import Gripper
+from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.stage import authoring
 from robotiq_sim_bridge.stage.robot_layer import connect
 
@@ -23,11 +24,11 @@ LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64
 
 _LINKS = {"knuckle": "crank", "finger": "coupler", "finger_tip": "distal", "inner_knuckle": "rocker"}
 _PIVOTS = {
-    "A": (gripper.PIVOT_A, "palm", "{}_crank"),
-    "B": (gripper.PIVOT_B, "{}_crank", "{}_coupler"),
-    "C": (gripper.PIVOT_C, "{}_coupler", "{}_distal"),
-    "D": (gripper.PIVOT_D, "{}_distal", "{}_rocker"),
-    "E": (gripper.PIVOT_E, "palm", "{}_rocker"),
+    "A": (Gripper.pivot_a, "palm", "{}_crank"),
+    "B": (Gripper.pivot_b, "{}_crank", "{}_coupler"),
+    "C": (Gripper.pivot_c, "{}_coupler", "{}_distal"),
+    "D": (Gripper.pivot_d, "{}_distal", "{}_rocker"),
+    "E": (Gripper.pivot_e, "palm", "{}_rocker"),
 }
 
 
@@ -93,8 +94,8 @@ def _variants(prim, name, variants):
 
 def _body(stage, name, link_name, fingertip="standard"):
     """Every body's frame is the gripper's, as in an asset that comes from CAD."""
-    cell = build_cell(fingertip)
-    link, poses = next(link for link in cell.robot.links if link.name == link_name), cell.start_poses()
+    cell = build_robot(fingertip)
+    link, poses = next(link for link in cell.tree.links if link.name == link_name), cell.start_poses()
     pose = poses[gripper.BASE_LINK].inverse() @ poses[link_name]
     inertial = type(link.inertial)(link.inertial.mass, link.inertial.moments, pose @ link.inertial.centre)
     body = authoring.define_body(stage, f"{ROOT}/{name}", IDENTITY, inertial)

@@ -6,11 +6,13 @@ import shutil
 import pytest
 from sample_assets import LFS_POINTER, PHYSICS, ROOT, nvidia, robotiq, write_sample
 
+from robotiq_sim_bridge.robot.robot import build_robot
+
 from pxr import Usd, UsdGeom, UsdPhysics  # isort: skip
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.model.options import SimulationOptions
 from robotiq_sim_bridge.stage.asset.fitting import fit_asset
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 
 def refusal(file, **options):
@@ -71,11 +73,11 @@ def test_pads_whose_meshes_are_missing(linkage):
 def test_a_missing_variant(tmp_path):
     file = write_sample(tmp_path / "sample.usda", PHYSICS[:2], ["Standard"])
     assert "It offers: None, Physx_parallel_grip. Use linkage:=parallel" in refusal(file, linkage="compliant")
-    assert "It offers: Standard. Use fingertip:=standard" in refusal(file, fingertip="tactile")
+    assert "It offers: Standard. Use fingertip:=standard" in refusal(file, robot=build_robot("tactile"))
 
 
 def test_what_an_asset_without_those_variants_lacks(tmp_path):
-    assert "only the standard fingertips" in refusal(nvidia(), fingertip="tactile")
+    assert "only the standard fingertips" in refusal(nvidia(), robot=build_robot("tactile"))
     file = write_sample(tmp_path / "sample.usda", ["Stiff"])
     assert "only the parallel linkage" in refusal(file, linkage="compliant")
 

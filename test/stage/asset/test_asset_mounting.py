@@ -9,15 +9,18 @@ import numpy as np
 import pytest
 from sample_assets import FINGERTIPS, PHYSICS, ROOT, nvidia, robotiq, write_sample
 
+from robotiq_sim_bridge.robot.gripper import Gripper
+from robotiq_sim_bridge.robot.robot import build_robot
+
 from pxr import Gf, Sdf, Usd, UsdGeom, UsdPhysics, UsdUtils  # isort: skip
 
-from robotiq_sim_bridge.model import gripper
-from robotiq_sim_bridge.model.cell import ALL_JOINTS, DRIVEN, build_cell
-from robotiq_sim_bridge.model.geometry import Pose
-from robotiq_sim_bridge.model.options import SimulationOptions
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.robot import ALL_JOINTS, DRIVEN
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.asset.reference import GRIPPER
 from robotiq_sim_bridge.stage.cell_stage import write_stage
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 
 @pytest.fixture
@@ -61,7 +64,7 @@ def link_pose(stage, rig, link):
 @pytest.mark.parametrize("tip", FINGERTIPS)
 def test_the_variants_fit_the_options(mount, tmp_path, backend, linkage, variant, tip):
     file = write_sample(tmp_path / "sample.usda")
-    stage, written = mount(file, backend=backend, linkage=linkage, fingertip=FINGERTIPS[tip])
+    stage, written = mount(file, backend=backend, linkage=linkage, robot=build_robot(FINGERTIPS[tip]))
     assert stage.GetPrimAtPath(f"{GRIPPER}/Sample").GetCustomDataByKey("physics") == variant
     assert written.rig.linkage.open_gap == pytest.approx(0.085 if tip == "Standard" else 0.079)
     assert len(written.rig.joints) == (14 if "compliant" in variant else 12)
@@ -118,7 +121,7 @@ def test_every_joint_starts_closed(mount, asset):
 
 def test_the_pad_frames_are_on_the_assets_faces_and_those_are_about_grasp_frame(mount, asset):
     stage, written = mount(asset)
-    rig, built_in = written.rig, build_cell().start_poses()
+    rig, built_in = written.rig, build_robot().start_poses()
     assert link_pose(stage, rig, gripper.BASE_LINK).position == pytest.approx(
         built_in[gripper.BASE_LINK].position
     )
@@ -150,7 +153,7 @@ def test_masses_are_kept_and_missing_ones_filled_in(mount):
         UsdPhysics.MassAPI.Get(stage, f"{GRIPPER}/{n}") for n in ("left_inner_finger", "base_link")
     )
     assert finger.GetMassAttr().Get() == pytest.approx(0.039254718)
-    assert base.GetMassAttr().Get() == pytest.approx(gripper.BASE_MASS)
+    assert base.GetMassAttr().Get() == pytest.approx(Gripper.base_mass)
     assert 0.02 < base.GetCenterOfMassAttr().Get()[2] < 0.04
 
 
@@ -176,7 +179,7 @@ def test_ros_joints_follow_from_any_tree(mount, tmp_path, cut, linkage):
         parent = turn(str(joint.GetBody0Rel().GetTargets()[0]))
         return parent * joint.GetLocalRot0Attr().Get() * hinge * joint.GetLocalRot1Attr().Get().GetInverse()
 
-    for joint in build_cell().robot.joints:
+    for joint in build_robot().tree.joints:
         if joint.name in ALL_JOINTS[DRIVEN:]:
             between = turn(rig.links[joint.parent][0]).GetInverse() * turn(rig.links[joint.child][0])
             expected = -2 * math.atan(between.imaginary[1] / between.real)
@@ -237,7 +240,7 @@ def test_a_saved_scene_gives_only_its_gripper(mount, tmp_path):
     assert [child.GetName() for child in stage.GetPrimAtPath(GRIPPER).GetChildren()] == ["tools"]
     knuckle = "robotiq_85_left_knuckle_link"
     assert link_pose(stage, written.rig, knuckle).position == pytest.approx(
-        build_cell().start_poses()[knuckle].position
+        build_robot().start_poses()[knuckle].position
     )
 
 

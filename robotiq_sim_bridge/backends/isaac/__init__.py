@@ -1,0 +1,1 @@
+"""Newton or PhysX inside Isaac Sim."""

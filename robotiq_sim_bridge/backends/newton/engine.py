@@ -1,0 +1,187 @@
+"""Newton, standalone. It builds the MuJoCo model, and this steps that directly, which is far faster."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import mujoco
+import newton_usd_schemas  # noqa: F401  USD sees only the schemas that are registered before its first stage.
+import numpy as np
+
+from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel, ModelCache
+from robotiq_sim_bridge.backends.newton.readback import read_back
+from robotiq_sim_bridge.backends.newton.sliding import pads_slide, step_sliding
+from robotiq_sim_bridge.backends.protocol import Engine, PadState
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench, cross, subtract
+from robotiq_sim_bridge.robot.robot import DRIVEN
+from robotiq_sim_bridge.stage.options import SimulationOptions
+from robotiq_sim_bridge.stage.rig import CellStage
+from robotiq_sim_bridge.tuning.attributes import Readback
+
+_SLIDING_CHECK = 10  # Steps between looks, which are not free.
+_W_LAST = np.array([0, 1, 2, 4, 5, 6, 3])
+_DIVERGED = slice(int(mujoco.mjtWarning.mjWARN_BADQPOS), int(mujoco.mjtWarning.mjWARN_BADQACC) + 1)
+
+
+class NewtonEngine:
+    def __init__(self, options: SimulationOptions) -> None:
+        self._cache = ModelCache(Path(options.cache) / "models")
+        # MuJoCo's own handler leaves a log file in the user's folder.
+        mujoco.set_mju_user_warning(lambda text: print(f"MuJoCo: {text}", flush=True))
+
+    def load(self, stage: CellStage) -> None:
+        compiled = self._compile(stage)
+        self.compiled, model, rig = compiled, compiled.model, stage.rig
+        self.model, self.data = model, mujoco.MjData(model)
+        joints = [compiled.joints[path] for path in rig.joints]
+        self._coordinates, self._dofs = model.jnt_qposadr[joints], model.jnt_dofadr[joints]
+        self._arm_controls = np.array(
+            [self._actuator(joint, velocity) for velocity in (False, True) for joint in joints[:DRIVEN]]
+        )
+        self._gripper_control = self._actuator(joints[DRIVEN], velocity=True)
+        self._gripper_limit = model.jnt_actfrcrange[joints[DRIVEN]]
+        self._bodies = np.array([compiled.bodies[path] for path in (*rig.bodies, *stage.objects)])
+        self._objects = self._bodies[len(rig.bodies) :]
+        self._object_dofs = model.body_dofadr[self._objects, None] + np.arange(6)
+        self._off_centre = bool(model.body_ipos[self._objects].any())
+        pads = [compiled.bodies[path] for path in rig.pads]
+        self._mounted = compiled.bodies[rig.mounted]
+        # MuJoCo gives the robot's loads about this point, its centre of mass.
+        self._load_centre = self.data.subtree_com[model.body_rootid[self._mounted]]
+        self._warnings = self.data.warning.number[_DIVERGED]
+        # Views of MuJoCo's arrays. Asking it for them at every tick would cost as much as a step.
+        data = self.data
+        self._qpos, self._qvel, self._ctrl = data.qpos, data.qvel, data.ctrl
+        # The arm comes first in the tree, so its actuators lie together.
+        self._arm_ctrl = data.ctrl[self._arm_controls.min() : self._arm_controls.max() + 1]
+        self._arm_order = np.argsort(self._arm_controls)
+        self._pad_views = [(data.xpos[pad], data.xquat[pad], data.cfrc_ext[pad]) for pad in pads]
+        self.reset()
+
+    def reset(self) -> None:
+        mujoco.mj_resetData(self.model, self.data)
+        self._steps, self._take_step = 0, mujoco.mj_step
+        self._forces_known = self._derived = False
+
+    def drive_gripper(self, velocity: float, max_torque: float) -> None:
+        self._ctrl[self._gripper_control] = velocity
+        self._gripper_limit[0], self._gripper_limit[1] = -max_torque, max_torque
+
+    def step(self, arm_targets: Array) -> None:
+        model, data, controls, steps = self.model, self.data, self._arm_ctrl, self._steps
+        for controls[:] in arm_targets.take(self._arm_order, 1):
+            self._take_step(model, data)
+            steps += 1
+            if not steps % _SLIDING_CHECK:
+                self._take_step = step_sliding if pads_slide(model, data) else mujoco.mj_step
+        self._steps = steps
+        self._forces_known, self._derived = True, False
+        if any(self._warnings.tolist()):
+            raise BridgeError(
+                "The simulation turned non-finite. Look for an extreme mass, speed or tuning value, "
+                "or raise physics_rate."
+            )
+
+    def joint_positions(self) -> Array:
+        return self._qpos.take(self._coordinates)
+
+    def joint_velocities(self) -> Array:
+        return self._qvel.take(self._dofs)
+
+    def drive_torques(self) -> Array:
+        self._derive()
+        return self.data.qfrc_actuator.take(self._dofs[: DRIVEN + 1])
+
+    def pad_states(self) -> tuple[PadState, PadState]:
+        self._derive()
+        return self._pad_state(*self._pad_views[0]), self._pad_state(*self._pad_views[1])
+
+    def flange_load(self) -> Wrench:
+        self._derive()
+        return self._about_origin(self.data.cfrc_int[self._mounted]).reaction()
+
+    def body_poses(self) -> Array:
+        self._derive()
+        poses = np.concatenate((self.data.xpos, self.data.xquat), axis=1)
+        return poses.take(self._bodies, axis=0).take(_W_LAST, axis=1)
+
+    def object_twists(self) -> Array:
+        self._derive()
+        # A free joint has the velocity of the body's origin, and its spin in the body's axes.
+        twists = self._qvel.take(self._object_dofs).reshape(-1, 2, 3)
+        axes = self.data.xmat.take(self._objects, axis=0).reshape(-1, 3, 3)
+        if self._off_centre:
+            twists[:, 0] += np.einsum(
+                "nij,nj->ni", axes, np.cross(twists[:, 1], self.model.body_ipos[self._objects])
+            )
+        twists[:, 1] = (axes @ twists[:, 1, :, None])[:, :, 0]
+        return twists.reshape(-1, 6)
+
+    def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None:
+        self.data.qpos[self._coordinates], self.data.qvel[self._dofs] = positions, velocities
+        # Or, until the next step, the arm's drives would be seen to pull with all their might towards zero.
+        self.data.ctrl[self._arm_controls] = (*positions[:DRIVEN], *velocities[:DRIVEN])
+        self._forces_known = self._derived = False
+
+    def set_object(self, index: int, pose: Pose, twist: Twist) -> None:
+        body = self._objects[index]
+        start = self.model.jnt_qposadr[self.model.body_jntadr[body]]
+        x, y, z, w = pose.orientation
+        self.data.qpos[start : start + 7] = (*pose.position, w, x, y, z)
+        origin = subtract(twist.linear, cross(twist.angular, pose.rotate(self.model.body_ipos[body])))
+        self.data.qvel[self._object_dofs[index]] = (*origin, *pose.unrotate(twist.angular))
+        self._forces_known = self._derived = False
+
+    def read_back(self) -> Readback:
+        return read_back(self.compiled)
+
+    def idle(self) -> None:
+        """There is no window."""
+
+    def close(self) -> None:
+        """MuJoCo's memory goes with this object."""
+
+    def _compile(self, stage: CellStage) -> CompiledModel:
+        compiled = self._cache.read(stage.fingerprint)
+        if compiled is None:
+            from robotiq_sim_bridge.backends.newton.importer import compile_stage
+
+            compiled = compile_stage(stage.file)
+            self._cache.write(stage.fingerprint, compiled)
+        return compiled
+
+    def _actuator(self, joint: int, velocity: bool) -> int:
+        """Newton splits a drive into a position actuator, if it has stiffness, and a velocity actuator."""
+        on_joint = self.model.actuator_trnid[:, 0] == joint
+        found = np.flatnonzero(on_joint & (self.model.actuator_biasprm[:, 2 if velocity else 1] != 0))
+        if not len(found):
+            name = next(path for path, index in self.compiled.joints.items() if index == joint)
+            raise BridgeError(
+                f"The drive of {name} needs a {'damping' if velocity else 'stiffness'} above zero."
+            )
+        return int(found[0])
+
+    def _derive(self) -> None:
+        """Brings loads and poses up to date. Nothing that this computes feeds the next step."""
+        if self._derived:
+            return
+        if not self._forces_known:
+            mujoco.mj_forward(self.model, self.data)
+        mujoco.mj_rnePostConstraint(self.model, self.data)
+        mujoco.mj_kinematics(self.model, self.data)  # A step leaves the poses from before it.
+        self._forces_known = self._derived = True
+
+    def _pad_state(self, position: Array, orientation: Array, load: Array) -> PadState:
+        w, x, y, z = orientation.tolist()
+        return PadState(Pose(tuple(position.tolist()), (x, y, z, w)), self._about_origin(load))
+
+    def _about_origin(self, load: Array) -> Wrench:
+        tx, ty, tz, fx, fy, fz = load.tolist()
+        x, y, z = self._load_centre.tolist()
+        return Wrench((fx, fy, fz), (tx + y * fz - z * fy, ty + z * fx - x * fz, tz + x * fy - y * fx))
+
+
+def start(options: SimulationOptions) -> Engine:
+    return NewtonEngine(options)

@@ -1,0 +1,167 @@
+"""What Newton's MuJoCo solver needs on top of the plain stage.
+
+It starts from section 5 of Robotiq's guide. The two settings that the guide reapplies by script after every
+play, impratio and the stiff coupling of the fingers, are attributes here.
+"""
+
+from __future__ import annotations
+
+from pxr import Usd, UsdPhysics
+
+from robotiq_sim_bridge.robot.arm import Arm
+from robotiq_sim_bridge.robot.gripper import SIDES, Gripper
+from robotiq_sim_bridge.scene.scene import Scene
+from robotiq_sim_bridge.stage import authoring, paths
+from robotiq_sim_bridge.stage.authoring import Attributes
+from robotiq_sim_bridge.stage.rig import GripperPrims
+from robotiq_sim_bridge.stage.scene_layer import object_paths
+from robotiq_sim_bridge.stage.tuning_layer import Overrides
+
+# The loop, the coupling and the stop. The guide's impedance of 0.95 to 0.99 lets the gap err by 1.5 mm.
+LINKAGE_IMPEDANCE = (0.999, 0.9999, 0.001, 0.5, 2.0)
+LINKAGE_TIME_CONSTANT = 0.004
+# Those constraints are as soft as their links are light, and a real link has as little as 1e-6 kg·m².
+MIN_LINK_INERTIA = 1e-4
+STOP_DAMPING = 0.02  # N·m·s/rad. It keeps the fingertips from flicking when the fingers start and stop.
+
+PAD_SKIN = 0.0
+CONTACT_TIME_CONSTANT = 0.004
+CONTACT_DAMPING_RATIO = 2.5
+# MuJoCo's regulariser, in 1/kg. A contact that is hard from the first touch flickers on and off.
+TOUCH_COMPLIANCE, PRESSED_COMPLIANCE = 0.3, 0.02
+PRESSED_DEPTH = 2e-4  # m
+PAD_INVERSE_MASS = 5.0  # 1/kg, as MuJoCo works it out for a pad on its linkage
+FRICTION_STIFFNESS = 50.0  # impratio. With the guide's 10, a heavy object creeps more than 0.5 mm in 10 s.
+PAD_NORMAL_DAMPING_SCALE = 0.2  # The rotor is stopped over five steps and not in one.
+PAD_FRICTION_DAMPING = 1.6  # Per step. At 2 a swung object would not drift at all, but friction would ring.
+
+# In a contact, the collider with the higher priority decides the friction and the stiffness.
+_ROBOT_PRIORITY, _OBJECT_PRIORITY, _TABLE_PRIORITY = 0, 1, 2
+
+
+def tune_scene(stage: Usd.Stage, scene: Scene, time_step: float) -> None:
+    solver: Attributes = {
+        "newton:timeStepsPerSecond": ("uniform int", round(1 / time_step)),
+        # Newton 1.6, in Isaac Sim, reads a spring's rest angle as radians whatever this says.
+        "mjc:compiler:angle": ("uniform token", "radian"),
+        "mjc:option:timestep": ("uniform double", time_step),
+        # An implicit integrator changes the arm's motion after the contacts are solved, and grips slip.
+        "mjc:option:integrator": ("uniform token", "euler"),
+        # Friction that is the same in every direction, and far stiffer than the normal force: no creep.
+        "mjc:option:cone": ("uniform token", "elliptic"),
+        "mjc:option:impratio": ("uniform double", FRICTION_STIFFNESS),
+        # Without it, a cylinder or a mesh touches a pad at one point, and swings about it.
+        "mjc:flag:multiccd": ("uniform bool", True),
+    }
+    authoring.apply(stage.GetPrimAtPath(paths.PHYSICS_SCENE), ["NewtonSceneAPI", "MjcSceneAPI"], solver)
+    tune_colliders(stage.GetPrimAtPath(paths.TABLE), time_step, _TABLE_PRIORITY)
+    for item, path in zip(scene, object_paths(scene), strict=True):
+        prim = stage.GetPrimAtPath(path)
+        tune_colliders(prim, time_step, _OBJECT_PRIORITY, 0.0 if item.fixed else 1 / item.inertial.mass)
+        if not item.gravity and not item.fixed:
+            authoring.apply(prim, [], {"mjc:gravcomp": ("uniform float", 1.0)})
+
+
+def tune_arm(stage: Usd.Stage, arm: Arm, time_step: float) -> None:
+    for name, hinge in arm.hinges.items():
+        tune_hinge(stage.GetPrimAtPath(paths.joint(name)), hinge.armature, time_step)
+    for link in arm.links:
+        if link.inertial:
+            tune_colliders(stage.GetPrimAtPath(paths.link(link.name)), time_step)
+
+
+def tune_gripper(stage: Usd.Stage, prims: GripperPrims, time_step: float) -> None:
+    for body in map(stage.GetPrimAtPath, prims.bodies):
+        tune_colliders(body, time_step)
+        authoring.raise_inertia(body, MIN_LINK_INERTIA)
+        for collider in authoring.colliders_under(body):
+            if hull := UsdPhysics.MeshCollisionAPI(collider):  # Newton would compute the hull again.
+                hull.CreateApproximationAttr(UsdPhysics.Tokens.none)
+    for pad in prims.pads:
+        tune_pad(stage.GetPrimAtPath(pad), time_step)
+    for each in prims.joints:
+        joint = stage.GetPrimAtPath(each.path)
+        tune_hinge(joint, each.armature, time_step)
+        if each.mimic_ratio:
+            couple(joint, prims.joints[0].path, each.mimic_ratio, time_step)
+        elif each.pivot == "B":
+            authoring.apply(joint, [], {"mjc:damping": ("uniform double", STOP_DAMPING)})
+        elif each.pivot == "C":
+            add_spring(joint, prims.gripper, -SIDES[each.side])
+    for loop in prims.loops:
+        tune_loop(stage.GetPrimAtPath(loop), time_step)
+
+
+def follow_overrides(stage: Usd.Stage, overrides: Overrides) -> None:
+    """Nothing here is derived from a value that can be tuned."""
+
+
+def tune_colliders(
+    body: Usd.Prim, time_step: float, priority: int = _ROBOT_PRIORITY, inverse_mass: float = PAD_INVERSE_MASS
+) -> None:
+    contact: Attributes = {
+        "mjc:solref": _solref(CONTACT_TIME_CONSTANT, CONTACT_DAMPING_RATIO, time_step),
+        "mjc:solimp": ("uniform double[]", _contact_impedance(inverse_mass)),
+        "mjc:priority": ("uniform int", priority),
+        # Newton would otherwise look for contacts 10 cm ahead, which costs time and changes nothing.
+        "newton:contactGap": ("float", 0.0),
+    }
+    for collider in authoring.colliders_under(body):
+        authoring.apply(collider, ["NewtonCollisionAPI", "MjcCollisionAPI"], contact)
+
+
+def tune_pad(body: Usd.Prim, time_step: float) -> None:
+    """Read by `backends/newton/pads.py`. Isaac Sim passes over these, and has the plain contact."""
+    damping: Attributes = {
+        "robotiq_sim:normalDampingScale": ("uniform double", PAD_NORMAL_DAMPING_SCALE),
+        "robotiq_sim:frictionDamping": ("uniform double", PAD_FRICTION_DAMPING / time_step),
+    }
+    for collider in authoring.colliders_under(body):
+        authoring.apply(collider, [], damping)
+
+
+def tune_hinge(joint: Usd.Prim, armature: float, time_step: float) -> None:
+    attributes: Attributes = {
+        "mjc:armature": ("uniform double", armature),
+        "mjc:solreflimit": _solref(LINKAGE_TIME_CONSTANT, 1.0, time_step),
+        "mjc:solimplimit": ("uniform double[]", LINKAGE_IMPEDANCE),
+    }
+    authoring.apply(joint, ["MjcJointAPI"], attributes)
+
+
+def couple(joint: Usd.Prim, driven: str, ratio: float, time_step: float) -> None:
+    mimic = {"newton:mimicCoef0": ("float", 0.0), "newton:mimicCoef1": ("float", ratio)}
+    authoring.apply(joint, ["NewtonMimicAPI", "MjcEqualityJointAPI"], {**mimic, **_equality(time_step)})
+    joint.CreateRelationship("newton:mimicJoint", False).SetTargets([driven])
+
+
+def tune_loop(joint: Usd.Prim, time_step: float) -> None:
+    authoring.apply(joint, ["MjcEqualityConnectAPI"], _equality(time_step))
+
+
+def add_spring(joint: Usd.Prim, gripper: Gripper, direction: float) -> None:
+    """Pivot C's spring, which turns the joint this way round and so holds pivot B on its stop."""
+    spring: Attributes = {
+        "mjc:stiffness": ("uniform double", gripper.spring_stiffness),
+        "mjc:springref": ("uniform double", direction * gripper.spring_preload),
+    }
+    authoring.apply(joint, [], spring)
+
+
+def _contact_impedance(inverse_mass: float) -> tuple[float, ...]:
+    """MuJoCo's contacts are as soft as the bodies are light. With this, a pad is as hard on anything."""
+    both = inverse_mass + PAD_INVERSE_MASS
+    touch, pressed = (min(both / (both + give), 0.9999) for give in (TOUCH_COMPLIANCE, PRESSED_COMPLIANCE))
+    return (touch, pressed, PRESSED_DEPTH, 0.5, 2.0)
+
+
+def _equality(time_step: float) -> Attributes:
+    return {
+        "mjc:solref": _solref(LINKAGE_TIME_CONSTANT, 1.0, time_step),
+        "mjc:solimp": ("uniform double[]", LINKAGE_IMPEDANCE),
+    }
+
+
+def _solref(time_constant: float, damping_ratio: float, time_step: float) -> tuple[str, tuple[float, float]]:
+    """A time constant under two steps is unstable."""
+    return "uniform double[]", (max(time_constant, 2 * time_step), damping_ratio)

@@ -1,0 +1,152 @@
+"""PhysX, standalone: NVIDIA's ovphysx on the CPU."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from ovphysx.types import TensorType
+from pxr import Usd
+
+from robotiq_sim_bridge.backends.physx.articulation import Articulation
+from robotiq_sim_bridge.backends.physx.contacts import PadContacts
+from robotiq_sim_bridge.backends.physx.readback import read_back
+from robotiq_sim_bridge.backends.physx.world import PhysxWorld
+from robotiq_sim_bridge.backends.protocol import Engine, PadState
+from robotiq_sim_bridge.backends.stage_lookup import contact_partners, incoming_joint_frame
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench
+from robotiq_sim_bridge.robot.robot import DRIVEN
+from robotiq_sim_bridge.stage.options import SimulationOptions
+from robotiq_sim_bridge.stage.rig import CellStage
+from robotiq_sim_bridge.tuning.attributes import Readback
+
+_LARGEST = float(np.finfo(np.float32).max) ** 0.5  # PhysX squares velocities, in single precision.
+
+
+class PhysxEngine:
+    """PhysX knows loads only from a step. They are kept until the next one, so they outlast a `load`."""
+
+    def __init__(self, options: SimulationOptions) -> None:
+        self._time_step = options.time_step
+        self.world = PhysxWorld()
+        self._stepped = False
+        self._pad_loads: list[Wrench] | None
+        self._flange_load: Wrench | None
+        self._torques: Array | None
+        self._clear_loads()
+
+    def load(self, stage: CellStage) -> None:
+        if self._stepped:
+            self._keep_loads()
+        usd = Usd.Stage.Open(str(stage.file))
+        self._mount, self._touchable = incoming_joint_frame(usd, stage.rig.mounted), contact_partners(usd)
+        self._stage = stage
+        self.world.open(stage.file)
+        self._restart()
+
+    def reset(self) -> None:
+        if self._stepped:
+            self._restart()
+        self._clear_loads()
+
+    def drive_gripper(self, velocity: float, max_torque: float) -> None:
+        self._robot.drive_gripper(velocity, max_torque)
+
+    def step(self, arm_targets: Array) -> None:
+        robot, take_step = self._robot, self.world.physx.step_sync
+        self._stepped, self._pad_loads, self._flange_load, self._torques = True, None, None, None
+        for targets in arm_targets[:-1]:
+            robot.drive_arm(targets)
+            take_step(self._time_step)
+        angles_before, self._speeds_before = robot.angles(), robot.solver_speeds()
+        robot.drive_arm(arm_targets[-1])
+        take_step(self._time_step)
+        self._angles = robot.angles()
+        # The solver gives a stalled joint a velocity, so this goes by how far each has really turned.
+        self._velocities = (self._angles - angles_before) / self._time_step
+        if not (np.isfinite(self._velocities).all() and np.isfinite(self.object_twists()).all()):
+            raise BridgeError(
+                "The simulation turned non-finite. Look for an extreme mass, speed or tuning value, "
+                "or raise physics_rate."
+            )
+
+    def joint_positions(self) -> Array:
+        return self._angles.copy()
+
+    def joint_velocities(self) -> Array:
+        return self._velocities.copy()
+
+    def drive_torques(self) -> Array:
+        if self._torques is None:
+            accelerations = (self._robot.solver_speeds() - self._speeds_before)[:DRIVEN] / self._time_step
+            self._torques = np.append(self._robot.arm_torques(accelerations), self._robot.gripper_torque())
+        return self._torques.copy()
+
+    def pad_states(self) -> tuple[PadState, PadState]:
+        if self._pad_loads is None:
+            self._pad_loads = self._contacts.wrenches()
+        left, right = map(Pose.from_row, self._pad_poses.read().tolist())
+        return PadState(left, self._pad_loads[0]), PadState(right, self._pad_loads[1])
+
+    def flange_load(self) -> Wrench:
+        if self._flange_load is None:
+            joint = Pose.from_row(self._mounted_pose.read()[0].tolist()) @ self._mount
+            self._flange_load = self._robot.mount_load().seen_from(joint.inverse()).reaction()
+        return self._flange_load
+
+    def body_poses(self) -> Array:
+        return self._body_poses.read().astype(float)
+
+    def object_twists(self) -> Array:
+        return self._object_twists.read().astype(float) if self._stage.objects else np.zeros((0, 6))
+
+    def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None:
+        self._robot.set_state(positions, velocities)
+        self._angles, self._velocities = self._robot.angles(), np.array(velocities, float)
+
+    def set_object(self, index: int, pose: Pose, twist: Twist) -> None:
+        place, motion = (*pose.position, *pose.orientation), (*twist.linear, *twist.angular)
+        if not all(abs(value) < _LARGEST for value in place + motion):
+            raise BridgeError(
+                "That pose or speed is non-finite in PhysX's single precision. Use a smaller one."
+            )
+        self._object_poses.write_row(index, place)
+        self._object_twists.write_row(index, motion)
+
+    def read_back(self) -> Readback:
+        return read_back(self.world, self._stage.file)
+
+    def idle(self) -> None:
+        """There is no window."""
+
+    def close(self) -> None:
+        self.world.close()
+
+    def _restart(self) -> None:
+        world, rig, objects = self.world, self._stage.rig, self._stage.objects
+        world.restart()
+        self._robot = Articulation(world, rig)
+        self._contacts = PadContacts(world, rig.pads, self._touchable)
+        self._pad_poses = world.tensor(TensorType.RIGID_BODY_POSE, rig.pads)
+        self._mounted_pose = world.tensor(TensorType.RIGID_BODY_POSE, [rig.mounted])
+        self._body_poses = world.tensor(TensorType.RIGID_BODY_POSE, rig.bodies + objects)
+        if objects:
+            self._object_poses = world.tensor(TensorType.RIGID_BODY_POSE, objects)
+            self._object_twists = world.tensor(TensorType.RIGID_BODY_VELOCITY, objects)
+            # PhysX starts with a tiny step, which kicks an object that lies where the robot first stood.
+            self._object_twists.write()
+        self._stepped = False
+
+    def _keep_loads(self) -> None:
+        self.pad_states()
+        self.flange_load()
+        self.drive_torques()
+
+    def _clear_loads(self) -> None:
+        self._pad_loads, self._flange_load = [Wrench(), Wrench()], Wrench()
+        self._torques = np.zeros(DRIVEN + 1)
+
+
+def start(options: SimulationOptions) -> Engine:
+    return PhysxEngine(options)

@@ -1,0 +1,90 @@
+"""All that the simulation asks of a physics engine. SI units and radians, and the world's frame."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench
+from robotiq_sim_bridge.stage.rig import CellStage
+from robotiq_sim_bridge.tuning.attributes import Readback
+
+if TYPE_CHECKING:
+    from pxr import Usd
+
+    from robotiq_sim_bridge.robot.arm import Arm
+    from robotiq_sim_bridge.scene.scene import Scene
+    from robotiq_sim_bridge.stage.rig import GripperPrims
+    from robotiq_sim_bridge.stage.tuning_layer import Overrides
+
+
+class EngineLayer(Protocol):
+    """A backend's `layer.py`: what its engine needs on top of the plain stage."""
+
+    PAD_SKIN: float
+    """By how much the gap exceeds an object's width when the pads first touch it."""
+
+    def tune_scene(self, stage: Usd.Stage, scene: Scene, time_step: float) -> None: ...
+
+    def tune_arm(self, stage: Usd.Stage, arm: Arm, time_step: float) -> None: ...
+
+    def tune_gripper(self, stage: Usd.Stage, prims: GripperPrims, time_step: float) -> None: ...
+
+    def follow_overrides(self, stage: Usd.Stage, overrides: Overrides) -> None:
+        """Updates what it derived from values that a tuning file has since changed."""
+
+
+class PadState(NamedTuple):
+    pose: Pose
+    """Of the pad's body."""
+    contact: Wrench
+    """What its contacts applied to it in the last step, friction included, about the world's origin."""
+
+
+class Engine(Protocol):
+    """Joints are in the order of `rig.joints`. Objects are counted as in `stage.objects`."""
+
+    def load(self, stage: CellStage) -> None:
+        """Replaces whatever was loaded. The caller then sets the joints and the drives."""
+
+    def reset(self) -> None:
+        """Forgets all that earlier steps left behind. The caller then sets the joints, objects and drives."""
+
+    def drive_gripper(self, velocity: float, max_torque: float) -> None:
+        """Sets the driven knuckle's velocity target and maxForce."""
+
+    def step(self, arm_targets: Array) -> None:
+        """Takes one step for each row: six position targets, then six velocity targets.
+
+        Raises BridgeError if the simulation has turned non-finite.
+        """
+
+    def joint_positions(self) -> Array: ...
+
+    def joint_velocities(self) -> Array: ...
+
+    def drive_torques(self) -> Array:
+        """What the arm's six drives and the gripper's applied in the last step, after their limits."""
+
+    def pad_states(self) -> tuple[PadState, PadState]: ...
+
+    def flange_load(self) -> Wrench:
+        """What `rig.mounted` applies to the arm, about the world's origin."""
+
+    def body_poses(self) -> Array:
+        """A row of x, y, z, qx, qy, qz, qw for each of `rig.bodies`, then for each object, as of now."""
+
+    def object_twists(self) -> Array:
+        """A row for each object: the velocity of its centre of mass, then its spin."""
+
+    def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None: ...
+
+    def set_object(self, index: int, pose: Pose, twist: Twist) -> None: ...
+
+    def read_back(self) -> Readback:
+        """The values of the tunable attributes as the engine holds them, never as the stage has them."""
+
+    def idle(self) -> None:
+        """Called often, paused or not, for an engine that has a window to draw."""
+
+    def close(self) -> None: ...

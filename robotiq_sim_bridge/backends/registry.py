@@ -1,0 +1,24 @@
+"""The backends by name. Each is a folder with a `BACKEND`, a `layer.py` and an `engine.py`."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from robotiq_sim_bridge.backends import newton, physx
+
+if TYPE_CHECKING:
+    from robotiq_sim_bridge.backends.protocol import Engine, EngineLayer
+    from robotiq_sim_bridge.stage.options import SimulationOptions
+
+BACKENDS = {backend.name: backend for backend in (newton.BACKEND, physx.BACKEND)}
+DEFAULT_BACKEND = newton.BACKEND.name
+
+
+def engine_layer(backend: str) -> EngineLayer:
+    return import_module(f"{__package__}.{backend}.layer")
+
+
+def start_engine(options: SimulationOptions) -> Engine:
+    folder = "isaac" if options.runtime == "isaac" else options.backend
+    return import_module(f"{__package__}.{folder}.engine").start(options)

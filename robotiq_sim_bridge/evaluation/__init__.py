@@ -1,0 +1,1 @@
+"""Measurements on a running simulation. `check` and the conformance tests make them."""

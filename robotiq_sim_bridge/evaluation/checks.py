@@ -1,0 +1,31 @@
+"""Every group of rows, in the order in which `check` measures them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.evaluation import carry_checks, grip_checks
+from robotiq_sim_bridge.evaluation.rows import Row, Sample, Sweep
+from robotiq_sim_bridge.evaluation.trial import Trial
+
+CHECKS: dict[str, Callable[[Trial, Sweep], Iterator[Row]]] = {
+    "pinch": grip_checks.pinch_rows,
+    "speed": grip_checks.speed_rows,
+    "position": grip_checks.position_rows,
+    "impact": grip_checks.impact_rows,
+    "parallelism": grip_checks.parallelism_rows,
+    "encompassing": grip_checks.encompassing_rows,
+    "slip": carry_checks.slip_rows,
+    "payload": carry_checks.payload_rows,
+    "shaking": carry_checks.shaking_rows,
+}
+
+
+def measure(group: str, trial: Trial, sweep: Sweep) -> list[Row]:
+    """The group's rows. A simulation that blows up is a miss, and the next group still runs."""
+    try:
+        return list(CHECKS[group](trial, sweep))
+    except BridgeError as error:
+        return [Row(group, str(error), "", math.nan, "", (Sample(str(error), math.nan, math.nan),))]

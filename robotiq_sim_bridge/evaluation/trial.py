@@ -1,0 +1,115 @@
+"""Drives a simulation as a client would, and records what happens."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from robotiq_sim_bridge.control.arm.goal import ArmGoal
+from robotiq_sim_bridge.control.gripper.goal import GripGoal, GripResult
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.gripper import Gripper
+from robotiq_sim_bridge.scene.objects import build_object
+from robotiq_sim_bridge.scene.scene import SceneObject
+from robotiq_sim_bridge.simulation.simulation import Simulation
+from robotiq_sim_bridge.simulation.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Grip:
+    result: GripResult
+    history: list[Snapshot]
+    """From the goal to its result."""
+
+
+class Trial:
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
+        self.gripper = simulation.robot.gripper
+        self.open_gap = simulation.rig.linkage.open_gap
+
+    def start(self, *objects: SceneObject) -> None:
+        """Begins afresh, with these objects."""
+        if objects == self.simulation.scene:
+            self.simulation.reset()
+        else:
+            self.simulation.replace_scene(objects)
+        self.simulation.gripper.take_results()
+        self.simulation.arm.take_results()
+
+    def block(self, width: float = 0.04, **fields: Any) -> SceneObject:
+        """A box between the fingers, standing on the table unless `fields` say otherwise."""
+        return build_object(self.simulation.robot, **{"size": (width, 0.04, 0.04), **fields})
+
+    def floating_block(self, width: float = 0.04, **fields: Any) -> SceneObject:
+        """A weightless box that will touch nothing but the middle of each pad."""
+        linkage = self.simulation.rig.linkage
+        x, y, _ = self.simulation.robot.start_poses()[gripper.GRASP_FRAME].position
+        self.start(*self.simulation.scene)
+        height = self.link_pose(self.simulation.snapshot(), gripper.PADS[0]).position[2]
+        position = (x, y, height - linkage.advance(linkage.angle(width)))
+        return self.block(size=(width, 0.03, 0.03), position=position, gravity=False, **fields)
+
+    def run(self, seconds: float) -> list[Snapshot]:
+        """The state after each control tick."""
+        end = self.simulation.time + seconds - 1e-9
+        return self._record(lambda: self.simulation.time >= end, self.simulation.steps_per_tick)
+
+    def wait(self, seconds: float) -> Snapshot:
+        self.simulation.step(round(seconds * self.simulation.options.physics_rate))
+        return self.simulation.snapshot()
+
+    def grip(
+        self, gap: float, force: float, speed: float = Gripper.max_speed, every_step: bool = False
+    ) -> Grip:
+        results: list[GripResult] = []
+
+        def answered() -> bool:
+            results.extend(self.simulation.gripper.take_results())
+            return bool(results)
+
+        self.simulation.gripper.command(GripGoal(0, gap, force, speed))
+        self.simulation.gripper.take_results()  # Those of earlier goals.
+        history = self._record(answered, 1 if every_step else self.simulation.steps_per_tick)
+        return Grip(results[0], history)
+
+    def approach(self, width: float, speed: float) -> None:
+        """Closes to a fifth of a second short of `width`, so that a slow grip need not crawl all the way."""
+        self.grip(min(width + 0.001 + 0.2 * speed, self.open_gap), self.gripper.min_force)
+
+    def move(self, duration: float, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> Snapshot:
+        """Takes the gripper to this offset from its start, in `world`."""
+        return self.move_joints(self.simulation.robot.arm_moved(x, y, z), duration)
+
+    def move_joints(self, angles: Sequence[float], duration: float) -> Snapshot:
+        self.simulation.arm.command(ArmGoal.move(angles, duration))
+        return self.wait(duration)
+
+    def link_pose(self, snapshot: Snapshot, link: str) -> Pose:
+        body, offset = self.simulation.rig.links[link]
+        return Pose.from_row(snapshot.body_poses[self.simulation.rig.bodies.index(body)].tolist()) @ offset
+
+    def slip(self, before: Snapshot, after: Snapshot) -> float:
+        """How far the first object has moved in the gripper."""
+        start, end = (
+            self.link_pose(state, gripper.BASE_LINK).inverse().transform(tuple(state.object_poses[0, :3]))
+            for state in (before, after)
+        )
+        return math.dist(start, end)
+
+    def pad_tilt(self, snapshot: Snapshot) -> float:
+        """The angle between the two pads' faces, or between one and the gripper's axis if that is larger."""
+        base = self.link_pose(snapshot, gripper.BASE_LINK)
+        normals = (base.unrotate(self.link_pose(snapshot, pad).rotate((0, 0, 1))) for pad in gripper.PADS)
+        left, right = (math.atan2(-z, abs(x)) for x, _, z in normals)
+        return max(abs(left + right), abs(left), abs(right))
+
+    def _record(self, done: Callable[[], bool], stride: int) -> list[Snapshot]:
+        history = []
+        while not done():
+            self.simulation.step(stride)
+            history.append(self.simulation.snapshot())
+        return history

@@ -1,1 +1,0 @@
-"""Measurements on a running simulation. The conformance tests and `check` both make these."""

@@ -1,0 +1,1 @@
+"""Poses, shapes, overlap and splines."""

@@ -1,0 +1,132 @@
+"""Whether convex solids are inside each other, by the Gilbert-Johnson-Keerthi algorithm."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from itertools import combinations
+
+import numpy as np
+
+from robotiq_sim_bridge.geometry.pose import ZERO, Pose, Vector, add, cross, dot, scale, subtract
+from robotiq_sim_bridge.geometry.shapes import Box, Capsule, Collider, Cylinder, Hull, Shape, Sphere
+
+SKIN = 2e-5
+"""Each solid counts as this many metres thinner on every side, so that touching is no overlap."""
+
+_AXES: tuple[Vector, ...] = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
+_MAX_ITERATIONS = 64
+
+
+class Solid:
+    """A shape at a pose in `world`, less a skin."""
+
+    def __init__(self, shape: Shape, pose: Pose, skin: float = SKIN) -> None:
+        self._shape, self._pose, self._skin = shape, pose, skin
+        if isinstance(shape, Hull):
+            points = np.array(shape.vertices)
+            spokes = points - points.mean(axis=0)
+            self._points = points - spokes * (skin / np.abs(spokes).max(axis=0))
+        self.low = [dot(axis, self.furthest(scale(axis, -1))) for axis in _AXES]
+        self.high = [dot(axis, self.furthest(axis)) for axis in _AXES]
+
+    def furthest(self, direction: Vector) -> Vector:
+        """Its point that lies furthest in a direction."""
+        return self._pose.transform(self._furthest_locally(self._pose.unrotate(direction)))
+
+    def _furthest_locally(self, direction: Vector) -> Vector:
+        x, y, z = direction
+
+        def end(length: float, side: float) -> float:
+            return math.copysign(length / 2 - self._skin, side)
+
+        def rim(radius: float, towards: Vector) -> Vector:
+            length = math.hypot(*towards)
+            return scale(towards, (radius - self._skin) / length) if length > 1e-200 else ZERO
+
+        match self._shape:
+            case Box(size):
+                return (end(size[0], x), end(size[1], y), end(size[2], z))
+            case Sphere(radius):
+                return rim(radius, direction)
+            case Cylinder(radius, length):
+                return add(rim(radius, (x, y, 0)), (0, 0, end(length, z)))
+            case Capsule(radius, length):
+                return add(rim(radius, direction), (0, 0, math.copysign(length / 2, z)))
+            case Hull():
+                x, y, z = self._points[np.argmax(self._points @ direction)].tolist()
+                return (x, y, z)
+
+
+class Occupancy:
+    """The space that named bodies take up."""
+
+    def __init__(self) -> None:
+        self._solids: list[tuple[str, Solid]] = []
+        self._low, self._high = np.empty((0, 3)), np.empty((0, 3))
+
+    def add(self, name: str, solids: list[Solid]) -> None:
+        self._solids += [(name, solid) for solid in solids]
+        self._low = np.vstack([self._low, *(solid.low for solid in solids)])
+        self._high = np.vstack([self._high, *(solid.high for solid in solids)])
+
+    def occupant(self, solids: list[Solid]) -> str | None:
+        """The name of a body that one of `solids` is inside, if there is one."""
+        for solid in solids:
+            near = np.all((self._low < solid.high) & (self._high > solid.low), axis=1)
+            for index in np.flatnonzero(near):
+                name, other = self._solids[index]
+                if overlap(solid, other):
+                    return name
+        return None
+
+
+def solids_at(colliders: Iterable[Collider], pose: Pose, skin: float = SKIN) -> list[Solid]:
+    return [Solid(collider.shape, pose @ collider.pose, skin) for collider in colliders]
+
+
+def table_complaint(solids: Iterable[Solid], pose: Pose, allowed: float) -> str | None:
+    """What is wrong with the position of an object at `pose`, if its solids lie deeper in the table."""
+    depth = SKIN - min(solid.low[2] for solid in solids)
+    if depth <= allowed:
+        return None
+    return (
+        f"puts it {depth * 1000:.3g} mm into the table. It is the object's centre: "
+        f"raise that to {pose.position[2] + depth:.5g} m above the table."
+    )
+
+
+def overlap(a: Solid, b: Solid) -> bool:
+    """Walks towards the origin inside the set of differences between a point of `a` and one of `b`."""
+    simplex: tuple[Vector, ...] = ()
+    nearest: Vector = (1.0, 0.0, 0.0)
+    for _ in range(_MAX_ITERATIONS):
+        point = subtract(a.furthest(scale(nearest, -1)), b.furthest(nearest))
+        if dot(point, nearest) > 0:
+            return False
+        faces = [(*rest, point) for count in range(len(simplex) + 1) for rest in combinations(simplex, count)]
+        feet = [(foot, face) for face in faces if (foot := _foot_of_origin(face)) is not None]
+        nearest, simplex = min(feet, key=lambda each: dot(each[0], each[0]))
+        if math.hypot(*nearest) < SKIN / 10:
+            return True
+    return False  # Only solids that graze each other take this long.
+
+
+def _foot_of_origin(face: tuple[Vector, ...]) -> Vector | None:
+    """The origin's projection onto a point, edge, triangle or tetrahedron, if it falls inside it."""
+    if len(face) == 1:
+        return face[0]
+    if len(face) == 2:
+        edge = subtract(face[1], face[0])
+        along = -dot(face[0], edge)
+        return add(face[0], scale(edge, along / dot(edge, edge))) if 0 < along < dot(edge, edge) else None
+    if len(face) == 3:
+        a, b, c = face
+        normal = cross(subtract(b, a), subtract(c, a))
+        inside = all(dot(normal, cross(p, q)) > 0 for p, q in ((a, b), (b, c), (c, a)))
+        return scale(normal, dot(a, normal) / dot(normal, normal)) if inside else None
+    a, b, c, d = face
+    volumes = [dot(p, cross(q, r)) for p, q, r in ((b, c, d), (a, d, c), (a, b, d), (a, c, b))]
+    # A flat tetrahedron's volumes are rounding errors, of any sign.
+    solid = abs(sum(volumes)) > 1e-12 * max(math.hypot(*corner) for corner in face) ** 3
+    return ZERO if solid and (min(volumes) > 0 or max(volumes) < 0) else None

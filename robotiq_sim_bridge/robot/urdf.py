@@ -1,0 +1,116 @@
+"""The robot as URDF."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.geometry.shapes import Box, Capsule, Collider, Cylinder, Inertial, Shape, Sphere
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.robot import Robot
+from robotiq_sim_bridge.robot.tree import WORLD, Joint, Link, MeshFile, Visual
+
+ROBOT_NAME = "ur5e_robotiq_2f_85"
+
+
+def robot_urdf(robot: Robot, mesh_uri: Callable[[str], str], frame_prefix: str = "") -> str:
+    """`mesh_uri` gives the address of a `MeshFile.path`. Every link but `world` gets the prefix."""
+    root = Element("robot", name=ROBOT_NAME)
+    SubElement(root, "link", name=WORLD)
+    root.extend(_link(link, mesh_uri, frame_prefix) for link in robot.tree.links)
+    root.extend(_joint(joint, frame_prefix) for joint in robot.tree.joints)
+    indent(root)
+    return f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _link(link: Link, mesh_uri: Callable[[str], str], frame_prefix: str) -> Element:
+    element = Element("link", name=frame_prefix + link.name)
+    if link.inertial:
+        element.append(_inertial(link.inertial))
+    for index, visual in enumerate(link.visuals):
+        element.append(_visual(visual, f"{link.name}_{index}", mesh_uri))
+    for collider in _without_capsules(link.colliders):
+        collision = SubElement(element, "collision", name=collider.name)
+        collision.append(_origin(collider.pose))
+        SubElement(collision, "geometry").append(_primitive(collider.shape))
+    return element
+
+
+def _inertial(inertial: Inertial) -> Element:
+    element = Element("inertial")
+    element.append(_origin(inertial.centre))
+    SubElement(element, "mass", value=_numbers(inertial.mass))
+    ixx, iyy, izz = map(_numbers, inertial.moments)
+    SubElement(element, "inertia", ixx=ixx, ixy="0", ixz="0", iyy=iyy, iyz="0", izz=izz)
+    return element
+
+
+def _visual(visual: Visual, material: str, mesh_uri: Callable[[str], str]) -> Element:
+    element = Element("visual")
+    element.append(_origin(visual.pose))
+    geometry, shape = SubElement(element, "geometry"), visual.geometry
+    if isinstance(shape, MeshFile):
+        SubElement(geometry, "mesh", filename=mesh_uri(shape.path), scale=_numbers(*[shape.scale] * 3))
+    else:
+        geometry.append(_primitive(shape))
+    if visual.colour:
+        SubElement(SubElement(element, "material", name=material), "color", rgba=_numbers(*visual.colour, 1))
+    return element
+
+
+def _without_capsules(colliders: Iterable[Collider]) -> Iterator[Collider]:
+    """URDF has none, so each becomes a cylinder and two spheres."""
+    for collider in colliders:
+        name, shape, pose = collider.name, collider.shape, collider.pose
+        if not isinstance(shape, Capsule):
+            yield collider
+            continue
+        yield Collider(name, Cylinder(shape.radius, shape.length), pose)
+        for end, side in (("top", 1), ("bottom", -1)):
+            yield Collider(
+                f"{name}_{end}", Sphere(shape.radius), pose @ Pose((0, 0, side * shape.length / 2))
+            )
+
+
+def _primitive(shape: Shape) -> Element:
+    match shape:
+        case Box(size):
+            return Element("box", size=_numbers(*size))
+        case Cylinder(radius, length):
+            return Element("cylinder", radius=_numbers(radius), length=_numbers(length))
+        case Sphere(radius):
+            return Element("sphere", radius=_numbers(radius))
+    raise TypeError(f"URDF has no {type(shape).__name__}.")
+
+
+def _joint(joint: Joint, frame_prefix: str) -> Element:
+    hinge = None if joint.name in gripper.STOP_JOINTS else joint.hinge
+    element = Element("joint", name=joint.name, type="revolute" if hinge else "fixed")
+    SubElement(element, "parent", link=WORLD if joint.parent == WORLD else frame_prefix + joint.parent)
+    SubElement(element, "child", link=frame_prefix + joint.child)
+    element.append(_origin(joint.origin))
+    if hinge:
+        SubElement(element, "axis", xyz=_numbers(*hinge.axis))
+        # In full, as /joint_states is clamped to these very numbers.
+        limits = {"lower": repr(hinge.lower), "upper": repr(hinge.upper)}
+        SubElement(
+            element, "limit", limits, effort=_numbers(hinge.max_torque), velocity=repr(hinge.max_velocity)
+        )
+        if hinge.mimic_ratio is not None:
+            SubElement(
+                element,
+                "mimic",
+                joint=gripper.DRIVEN_JOINT,
+                multiplier=_numbers(hinge.mimic_ratio),
+                offset="0",
+            )
+    return element
+
+
+def _origin(pose: Pose) -> Element:
+    return Element("origin", xyz=_numbers(*pose.position), rpy=_numbers(*pose.rpy()))
+
+
+def _numbers(*values: float) -> str:
+    return " ".join(f"{round(value, 14) + 0.0:.12g}" for value in values)

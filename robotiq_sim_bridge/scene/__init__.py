@@ -1,0 +1,1 @@
+"""The objects round the robot, and the reader of scene files."""

@@ -1,0 +1,27 @@
+"""The objects on the table, as the engines need them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.geometry.shapes import Collider, Inertial
+
+TABLE_FRICTION = 0.3
+
+
+@dataclass(frozen=True)
+class SceneObject:
+    name: str
+    """The user's text. It names the object's TF frame, and need not be a valid name in USD."""
+    colliders: tuple[Collider, ...]
+    inertial: Inertial
+    pose: Pose
+    """Of its centre, in `world`, at the start."""
+    friction: float = 0.8
+    """The coefficient between it and the pads."""
+    fixed: bool = False
+    gravity: bool = True
+
+
+Scene = tuple[SceneObject, ...]

@@ -1,0 +1,1 @@
+"""An engine and the controllers, closed in a loop."""

@@ -1,0 +1,188 @@
+"""An engine with the controllers closed around it. It knows neither ROS nor the wall's clock."""
+
+from __future__ import annotations
+
+import dataclasses
+import shutil
+import tempfile
+from pathlib import Path
+
+from robotiq_sim_bridge.backends.registry import start_engine
+from robotiq_sim_bridge.control.arm.controller import ArmController
+from robotiq_sim_bridge.control.gripper.controller import GripperController
+from robotiq_sim_bridge.control.gripper.servo import Drive
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist
+from robotiq_sim_bridge.robot.gripper import STOP_JOINTS
+from robotiq_sim_bridge.robot.robot import DRIVEN
+from robotiq_sim_bridge.scene.scene import Scene, SceneObject
+from robotiq_sim_bridge.simulation.readout import Readout
+from robotiq_sim_bridge.simulation.snapshot import Snapshot
+from robotiq_sim_bridge.stage.options import SimulationOptions
+from robotiq_sim_bridge.tuning.file import all_optional, read_tuning
+
+CONTROL_RATE = 100.0
+_AT_REST = Twist()
+
+
+class Simulation:
+    """Goals go to `gripper` and `arm`, and take effect at the next control tick."""
+
+    _arm_targets: Array | None
+    """The rows of this control tick that are still to be stepped. None between ticks."""
+
+    def __init__(self, options: SimulationOptions, scene: Scene) -> None:
+        self.options = options
+        self.robot = options.robot
+        self.steps = 0
+        self.steps_per_tick = round(options.physics_rate / CONTROL_RATE)
+        self.tuning = read_tuning(options.tuning)
+        self.engine = start_engine(options)
+        self._folder = Path(tempfile.mkdtemp(prefix="robotiq_sim_stage_"))
+        try:
+            self._load(scene, {})
+        except BaseException:
+            shutil.rmtree(self._folder)
+            raise
+        self._first_scene = scene
+        if not self.rig.to_ros[-len(STOP_JOINTS) :].any():  # `auto` may have met an asset that has no other.
+            self.options = dataclasses.replace(options, linkage="parallel")
+        self.tuning = all_optional(self.tuning)  # Objects that a rule names may go from now on.
+        period, drives = self.steps_per_tick * options.time_step, self.stage.drives
+        self.gripper = GripperController(
+            self.robot.gripper,
+            self.rig.linkage,
+            period,
+            drives.gripper.damping,
+            self.stage.pad_skin,
+            lambda: self.time,
+        )
+        self.arm = ArmController(self.robot, options.time_step, self.steps_per_tick, drives.arm)
+        self._restart()
+
+    @property
+    def time(self) -> float:
+        return self.steps / self.options.physics_rate
+
+    @property
+    def next_tick(self) -> float:
+        """The time at which a goal that is given now takes effect."""
+        steps_left = 0 if self._arm_targets is None else len(self._arm_targets)
+        return (self.steps + steps_left) / self.options.physics_rate
+
+    def step(self, count: int) -> None:
+        """Takes physics steps. How they are split over calls makes no difference to the result."""
+        engine = self.engine
+        while count > 0:
+            targets = self._arm_targets
+            if targets is None:
+                self._drive_gripper(self.gripper.update())
+                targets = self.arm.update(
+                    engine.joint_positions()[:DRIVEN], engine.joint_velocities()[:DRIVEN]
+                )
+            if count < len(targets):
+                targets, self._arm_targets = targets[:count], targets[count:]
+            else:
+                self._arm_targets = None
+            engine.step(targets)
+            self._readout.refresh()
+            self.steps += len(targets)
+            count -= len(targets)
+            if self._arm_targets is None:
+                self.gripper.observe(self._readout.gripper())
+
+    def snapshot(self) -> Snapshot:
+        return self._readout.snapshot(self.time, self.gripper.detection)
+
+    def reset(self, *, time: bool = True, state: bool = True, spawned: bool = True) -> None:
+        """Aborts the running goals and rewinds the clock, the poses, or which objects there are."""
+        self.gripper.abort("the simulation was reset")
+        self.arm.abort("the simulation was reset")
+        if time:
+            self.steps = 0
+        scene, moved = self._first_scene if spawned else self.scene, {} if state else self._moved
+        if (scene, moved) != (self.scene, self._moved):
+            self._change_scene(scene, moved)
+        if state:
+            self._restart()
+
+    def replace_scene(self, scene: Scene) -> None:
+        """Starts afresh with other objects, without starting the engine again."""
+        self._load(scene, {})
+        self._first_scene = scene
+        self.reset()
+
+    def spawn(self, item: SceneObject) -> None:
+        if any(other.name == item.name for other in self.scene):
+            raise BridgeError(f"There is already an object named '{item.name}'.")
+        self._change_scene((*self.scene, item), self._moved)
+
+    def delete(self, name: str) -> None:
+        index = self.object_index(name)
+        self._change_scene(self.scene[:index] + self.scene[index + 1 :], self._moved)
+
+    def set_object_state(self, name: str, pose: Pose, twist: Twist = _AT_REST) -> None:
+        index = self.object_index(name)
+        if self.scene[index].fixed:
+            self._change_scene(self.scene, self._moved | {self.scene[index]: pose})
+        else:
+            self.engine.set_object(self._movable.index(index), pose, twist)
+            self._readout.refresh()
+
+    def object_index(self, name: str) -> int:
+        for index, item in enumerate(self.scene):
+            if item.name == name:
+                return index
+        raise BridgeError(f"There is no object named '{name}'.")
+
+    def close(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+        self.engine.close()
+
+    def _drive_gripper(self, drive: Drive) -> None:
+        self.engine.drive_gripper(drive.velocity, min(drive.max_torque, self.stage.drives.gripper_ceiling))
+
+    def _load(self, scene: Scene, moved: dict[SceneObject, Pose]) -> None:
+        """A fixed object is part of the stage, so `moved` holds where any of them has been put since."""
+        # Isaac Sim has to be running before pxr is imported.
+        from robotiq_sim_bridge.stage.cell_stage import write_stage
+
+        placed = tuple(dataclasses.replace(item, pose=moved.get(item, item.pose)) for item in scene)
+        folder = Path(tempfile.mkdtemp(dir=self._folder))
+        stage = write_stage(self.options, placed, folder, self.tuning)
+        self.engine.load(stage)
+        for earlier in set(self._folder.iterdir()) - {folder}:
+            shutil.rmtree(earlier)
+        self.stage, self.rig, self.scene = stage, stage.rig, scene
+        self._moved = {item: pose for item, pose in moved.items() if item in scene}
+        self._movable = [index for index, item in enumerate(scene) if not item.fixed]
+        self._readout = Readout(self.engine, self.robot, stage.rig, placed)
+
+    def _change_scene(self, scene: Scene, moved: dict[SceneObject, Pose]) -> None:
+        """Loads other objects, and puts the robot and the objects that stay back as they were."""
+        joints = self.engine.joint_positions().tolist(), self.engine.joint_velocities().tolist()
+        before = self.snapshot()
+        states = zip(before.object_poses.tolist(), before.object_twists.tolist(), strict=True)
+        kept = dict(zip(self.scene, states, strict=True))
+        try:
+            self._load(scene, moved)
+        except Exception as error:  # Engines raise all kinds, and one bad object must not end the run.
+            self._load(self.scene, self._moved)
+            raise BridgeError(f"The engine could not load that, so nothing has changed: {error}") from error
+        finally:
+            self.engine.set_joints(*joints)
+            for slot, index in enumerate(self._movable):
+                if state := kept.get(self.scene[index]):
+                    self.engine.set_object(slot, Pose.from_row(state[0]), Twist.from_row(state[1]))
+            self._drive_gripper(self.gripper.drive)
+
+    def _restart(self) -> None:
+        self.engine.reset()
+        self.engine.set_joints(self.rig.start, [0.0] * len(self.rig.start))
+        for slot, index in enumerate(self._movable):
+            self.engine.set_object(slot, self.scene[index].pose, _AT_REST)
+        self._readout.refresh()
+        self.gripper.reset()
+        self.arm.reset()
+        self._drive_gripper(self.gripper.drive)
+        self._arm_targets = None

@@ -1,0 +1,40 @@
+"""What decides the physics of a simulation, other than its scene."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from robotiq_sim_bridge.backends.registry import BACKENDS, DEFAULT_BACKEND
+from robotiq_sim_bridge.robot.robot import Robot, build_robot
+
+LINKAGES = ("auto", "compliant", "parallel")
+MIN_PHYSICS_RATE, MAX_PHYSICS_RATE = 250, 4000
+
+
+@dataclass(frozen=True)
+class SimulationOptions:
+    cache: str
+    """A folder for the stage and for compiled models."""
+    backend: str = DEFAULT_BACKEND
+    runtime: str = "standalone"
+    """`standalone` or `isaac`: `auto` is decided before the engine's process starts."""
+    headless: bool = True
+    linkage: str = "auto"
+    robot: Robot = field(default_factory=build_robot)
+    gripper_usd: str = ""
+    tuning: str = ""
+    physics_rate: float = 500.0
+    meshes: str = ""
+    """The `airo_models` folder, if the stage is to be looked at. Empty leaves the visual meshes out."""
+
+    @property
+    def compliant(self) -> bool:
+        return (BACKENDS[self.backend].linkage if self.linkage == "auto" else self.linkage) == "compliant"
+
+    @property
+    def fingertip(self) -> str:
+        return self.robot.gripper.fingertip.name
+
+    @property
+    def time_step(self) -> float:
+        return 1.0 / self.physics_rate

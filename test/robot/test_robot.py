@@ -1,0 +1,83 @@
+"""The robot's figures, against the manuals' and against each other."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.pose import Pose, Wrench
+from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS
+from robotiq_sim_bridge.robot.robot import build_robot
+
+ANGLES = st.floats(-math.pi, math.pi)
+
+
+def parallel_pose(cell, angle):
+    angles = {
+        name: hinge.mimic_ratio * angle for name, hinge in cell.tree.hinges().items() if hinge.mimic_ratio
+    }
+    home = dict(zip(ARM_JOINTS, cell.home, strict=True))
+    return cell.tree.link_poses({**home, **angles, gripper.DRIVEN_JOINT: angle})
+
+
+@pytest.mark.parametrize(("fingertip", "opening"), [("standard", 0.085), ("tactile", 0.079)])
+def test_the_gap_formula_agrees_with_the_links(fingertip, opening):
+    cell = build_robot(fingertip)
+    linkage = cell.gripper.fingertip.linkage
+    assert linkage.gap(0) == pytest.approx(opening)
+    for angle in np.linspace(0, 0.7, 8):
+        left, right = (parallel_pose(cell, angle)[pad].position for pad in gripper.PADS)
+        assert left[0] - right[0] == pytest.approx(linkage.gap(angle), abs=2e-5)
+        assert linkage.angle(linkage.gap(angle)) == pytest.approx(angle)
+        assert linkage.lever(angle) == pytest.approx(
+            (linkage.gap(angle - 1e-6) - linkage.gap(angle + 1e-6)) / 2e-6
+        )
+
+
+def test_robotiqs_closed_position_means_until_the_pads_meet():
+    linkage = build_robot().gripper.fingertip.linkage
+    assert linkage.goal_gap(0.7929) == linkage.goal_gap(0.79) == 0
+    assert linkage.goal_gap(0.78) == pytest.approx(0.0024, abs=1e-4)
+
+
+@pytest.mark.parametrize("fingertip", gripper.FINGERTIPS)
+def test_it_starts_pointing_down_and_closed_fingertips_clear_the_table_by_4_mm(fingertip):
+    cell = build_robot(fingertip)
+    poses = parallel_pose(cell, cell.gripper.fingertip.linkage.angle(0))
+    assert poses["grasp_frame"].position[:2] == pytest.approx((0.45, 0.133), abs=5e-4)
+    assert poses["grasp_frame"].rotation_matrix() == pytest.approx(np.diag([1, -1, -1]), abs=1e-9)
+    half_length = (cell.gripper.fingertip.end - cell.gripper.fingertip.start) / 2
+    for pad, inwards in zip(gripper.PADS, (-1, 1), strict=True):
+        assert poses[pad].transform((half_length, 0, 0))[2] == pytest.approx(0.004, abs=2e-5)
+        assert poses[pad].rotate((0, 0, 1)) == pytest.approx((inwards, 0, 0), abs=1e-9)
+
+
+def test_the_outstretched_arm_is_where_universal_robots_says():
+    poses = build_robot().tree.link_poses({})
+    assert (poses["base"].inverse() @ poses["tool0"]).position == pytest.approx((-0.8172, -0.2329, 0.0628))
+
+
+def test_pointing_down_reaches_the_point_or_says_that_it_cannot():
+    angles = dict(zip(ARM_JOINTS, build_robot().arm.pointing_down(-0.2, 0.5, 0.3), strict=True))
+    assert build_robot().tree.link_poses(angles)["tool0"].position == pytest.approx((-0.2, 0.5, 0.3))
+    with pytest.raises(BridgeError, match="out of its reach"):
+        build_robot().arm.pointing_down(1.0, 0, 0.3)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.tuples(ANGLES, st.one_of(ANGLES, st.sampled_from([-math.pi / 2, math.pi / 2])), ANGLES))
+def test_a_rotation_survives_roll_pitch_and_yaw_and_its_inverse(rpy):
+    pose = Pose.from_rpy((1, 2, 3), rpy)
+    assert Pose.from_rpy((1, 2, 3), pose.rpy()).rotation_matrix() == pytest.approx(
+        pose.rotation_matrix(), abs=1e-6
+    )
+    assert (pose.inverse() @ pose).transform((4, 5, 6)) == pytest.approx((4, 5, 6))
+
+
+def test_a_wrench_is_seen_about_the_frames_origin_and_in_its_axes():
+    seen = Wrench((0, 0, -10)).seen_from(Pose.from_rpy((2, 0, 0), (0, 0, math.pi / 2)))
+    assert (*seen.force, *seen.torque) == pytest.approx((0, 0, -10, -20, 0, 0))
