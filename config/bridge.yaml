@@ -8,14 +8,27 @@
     headless: true
     linkage: auto
     fingertip: standard
+    robot: ""
     gripper_usd: ""
     scene: cube
     tuning: ""
+    behavior: ideal
     default_force: 127.0
     default_speed: 0.15
+    force_scale: 1.0
+    force_limit: 150.0
     position_unit: joint
     gripper_action: command
     arm_controller: scaled_joint_trajectory_controller
+    gripper_controller: robotiq_gripper_controller
+    tf_prefix: ""
+    allow_nonzero_velocity_at_trajectory_end: false
+    socket_port: 0
+    modbus_port: 0
+    modbus_device: ""
+    listen_address: 127.0.0.1
+    record: ""
+    record_overwrite: false
     real_time_factor: 1.0
     physics_rate: 500.0
     publish_rate: 100.0

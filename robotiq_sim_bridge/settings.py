@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
+import ipaddress
 import os
 import re
 from collections.abc import Collection, Mapping
@@ -13,14 +15,15 @@ from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.errors import BridgeError, suggest
 from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.robot.gripper import Gripper
-from robotiq_sim_bridge.stage.options import LINKAGES, MAX_PHYSICS_RATE, MIN_PHYSICS_RATE
+from robotiq_sim_bridge.stage.options import BEHAVIORS, LINKAGES, MAX_PHYSICS_RATE, MIN_PHYSICS_RATE
 
 NODE_NAME = "robotiq_sim_bridge"
 NO_SETTINGS = frozenset(("open_gap", "start_type_description_service"))
 """The node's other parameters, which are in a file that `ros2 param dump` wrote."""
-Value = bool | float | str
-_V = TypeVar("_V", bool, float, str)
+Value = bool | int | float | str
+_V = TypeVar("_V", bool, int, float, str)
 _ROS_NAME = re.compile(r"(?=.{,100}$)[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+_PREFIX = re.compile(r"(?!/)[\w/-]{0,50}", re.ASCII)
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 
 
@@ -32,7 +35,7 @@ class Setting:
     limits: tuple[float, float] | None = None
     unit: str = ""
     kind: str = ""
-    """Of free text: `path`, `file` (which has to exist) or `ROS name`."""
+    """Of free text, such as `path`, `file` (which has to exist) or `ROS name`."""
     live: bool = False
     """Whether it can be set while the node runs."""
 
@@ -51,25 +54,42 @@ class Setting:
 
     def parse(self, name: str, given: object) -> Value:
         """From a launch argument's text, or from a value in YAML or in a parameter."""
-        text = str(given) if isinstance(given, Value | int) else f"a {type(given).__name__}"
+        text = str(given) if isinstance(given, Value) else f"a {type(given).__name__}"
         if isinstance(self.default, bool):
             if text.lower() not in _TRUTHS:
                 raise BridgeError(f"{name} can't be '{text}'. {suggest(text, ('true', 'false'))}")
             return _TRUTHS[text.lower()]
         if self.limits:
-            try:
-                if self.limits[0] <= float(text) <= self.limits[1]:
-                    return float(text)
-            except ValueError:
-                pass
-            raise BridgeError(f"{name} can't be '{text}'. It is a number from {self.values}.")
+            whole = isinstance(self.default, int)
+            with contextlib.suppress(ValueError):
+                number = float(text)
+                if self.limits[0] <= number <= self.limits[1] and (number.is_integer() or not whole):
+                    return int(number) if whole else number
+            kind = "whole number" if whole else "number"
+            raise BridgeError(f"{name} can't be '{text}'. It is a {kind} from {self.values}.")
         if self.choices:
             if text not in self.choices:
                 raise BridgeError(f"{name} can't be '{text}'. {suggest(text.lower(), self.choices)}")
             return text
         if not isinstance(given, str) or (self.default and not given.strip("/")):
             raise BridgeError(f"{name} can't be '{text}'. It is {self.values}.")
-        return self._ros_name(name, given) if self.kind == "ROS name" else self._path(name, given)
+        check = {"ROS name": self._ros_name, "prefix": self._prefix, "numeric IP address": self._address}
+        return check.get(self.kind, self._path)(name, given)
+
+    @staticmethod
+    def _prefix(name: str, text: str) -> str:
+        if not _PREFIX.fullmatch(text):
+            raise BridgeError(
+                f"{name} can't be '{text}'. Give up to 50 letters, digits, '_', '-' or inner '/'."
+            )
+        return text
+
+    @staticmethod
+    def _address(name: str, text: str) -> str:
+        try:
+            return str(ipaddress.ip_address("127.0.0.1" if text == "localhost" else text))
+        except ValueError:
+            raise BridgeError(f"{name} can't be '{text}'. It is an IP address, such as 127.0.0.1.") from None
 
     @staticmethod
     def _ros_name(name: str, text: str) -> str:
@@ -96,11 +116,15 @@ def _choice(description: str, *choices: str) -> str:
     return _setting(choices[0], description, choices=choices)
 
 
+def _port(description: str) -> int:
+    return _setting(0, f"{description} 0 is off.", limits=(0, 65535))
+
+
 @dataclass(frozen=True)
 class Settings:
     backend: str = _choice("The physics engine.", *BACKENDS)
     runtime: str = _choice(
-        "Inside Isaac Sim, or the engine's own package. auto takes Isaac Sim if it finds one.",
+        "Inside Isaac Sim, or the engine's own package. auto takes Isaac Sim if it finds one that it can use.",
         *("auto", "isaac", "standalone"),
     )
     isaac_python: str = _setting("", "Isaac Sim's python.sh, or the Python that has isaacsim.", kind="path")
@@ -109,9 +133,14 @@ class Settings:
         "The closed five-bar, or mimic joints. auto is compliant on Newton and parallel on PhysX.", *LINKAGES
     )
     fingertip: str = _choice("The stock pad, or the TSF-85's case, which opens 79 mm.", *gripper.FINGERTIPS)
+    robot: str = _setting("", "A robot file: the arm, its base, the mount and what it carries.", kind="file")
     gripper_usd: str = _setting("", "A 2F-85 asset to mount in place of the built-in gripper.", kind="file")
     scene: str = _setting("cube", "The objects on the table.", kind="bundled name or path")
     tuning: str = _setting("", "Overrides of physics attributes.", kind="file")
+    behavior: str = _choice(
+        "hardware adds the real gripper's firmware and the real arm's safety stops.",
+        *BEHAVIORS,
+    )
     default_force: float = _setting(
         127.0,
         "The force of each pad, for goals that give none. It can be set while running.",
@@ -126,6 +155,15 @@ class Settings:
         unit="m/s",
         live=True,
     )
+    force_scale: float = _setting(
+        1.0,
+        "Multiplies the force that the gripper applies. It can be set while running.",
+        limits=(0.5, 1.5),
+        live=True,
+    )
+    force_limit: float = _setting(
+        150.0, "The contact force on the robot that counts as a crash.", limits=(1.0, 10000.0), unit="N"
+    )
     position_unit: str = _choice(
         "Whether the actions' positions are radians of the knuckle or metres between the pads.",
         "joint",
@@ -135,6 +173,19 @@ class Settings:
     arm_controller: str = _setting(
         "scaled_joint_trajectory_controller", "The first part of the arm action's name.", kind="ROS name"
     )
+    gripper_controller: str = _setting(
+        "robotiq_gripper_controller", "The first part of the gripper's names.", kind="ROS name"
+    )
+    tf_prefix: str = _setting("", "Goes before the name of every joint and link.", kind="prefix")
+    allow_nonzero_velocity_at_trajectory_end: bool = _setting(
+        False, "Whether a trajectory's last point may still move."
+    )
+    socket_port: int = _port("Serves the UR controller's gripper socket, which is 63352 on the real robot.")
+    modbus_port: int = _port("Serves Modbus RTU frames over TCP, which is 54321 on the real robot.")
+    modbus_device: str = _setting("", "Serves Modbus RTU on a pseudo-terminal, linked here.", kind="path")
+    listen_address: str = _setting("127.0.0.1", "Where those ports listen.", kind="numeric IP address")
+    record: str = _setting("", "Writes the run to this MCAP file.", kind="path")
+    record_overwrite: bool = _setting(False, "Whether record may replace a file.")
     real_time_factor: float = _setting(
         1.0, "Simulated seconds in a second of wall time. 0 runs as fast as it can.", limits=(0.0, 1000.0)
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from robotiq_sim_bridge.geometry.contact import Contact
 from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench
 from robotiq_sim_bridge.stage.rig import CellStage
 from robotiq_sim_bridge.tuning.attributes import Readback
@@ -80,6 +81,15 @@ class Engine(Protocol):
     def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None: ...
 
     def set_object(self, index: int, pose: Pose, twist: Twist) -> None: ...
+
+    def apply_wrench(self, index: int, wrench: Wrench) -> None:
+        """Loads an object at its centre of mass, in the world's axes, until the next call, reset or load."""
+
+    def contacts(self) -> list[Contact]:
+        """The pairs that pressed together in the last step, named by prim path.
+
+        The path is a rigid body's. For the table and fixed objects, which have none, it is a collider's.
+        """
 
     def read_back(self) -> Readback:
         """The values of the tunable attributes as the engine holds them, never as the stage has them."""

@@ -68,7 +68,9 @@ class Trial:
         results: list[GripResult] = []
 
         def answered() -> bool:
-            results.extend(self.simulation.gripper.take_results())
+            results.extend(
+                each for each in self.simulation.gripper.take_results() if isinstance(each, GripResult)
+            )
             return bool(results)
 
         self.simulation.gripper.command(GripGoal(0, gap, force, speed))

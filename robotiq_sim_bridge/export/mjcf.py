@@ -24,7 +24,7 @@ from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.cell_stage import write_stage
 from robotiq_sim_bridge.stage.options import SimulationOptions
-from robotiq_sim_bridge.stage.scene_layer import object_paths
+from robotiq_sim_bridge.stage.paths import object_paths
 
 _SETTLING = 0.5  # s
 

@@ -23,7 +23,7 @@ from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.cell_stage import write_stage
 from robotiq_sim_bridge.stage.options import SimulationOptions
-from robotiq_sim_bridge.stage.scene_layer import object_paths
+from robotiq_sim_bridge.stage.paths import object_paths
 from robotiq_sim_bridge.stage.tuning_layer import LAYER
 
 _TABLE = Collider("table", Box((2.4, 2.4, 0.02)), Pose((0, 0, -0.01)))

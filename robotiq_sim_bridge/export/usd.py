@@ -13,7 +13,7 @@ from robotiq_sim_bridge.robot.urdf import ROBOT_NAME
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.options import SimulationOptions
-from robotiq_sim_bridge.stage.scene_layer import object_paths
+from robotiq_sim_bridge.stage.paths import object_paths
 from robotiq_sim_bridge.stage.visual_layer import dress_scene
 
 _ROBOT_FILE = f"./{ROBOT_NAME}/{ROBOT_NAME}.usda"

@@ -14,12 +14,14 @@ from robotiq_sim_bridge.robot.tree import WORLD, Joint, Link, MeshFile, Visual
 ROBOT_NAME = "ur5e_robotiq_2f_85"
 
 
-def robot_urdf(robot: Robot, mesh_uri: Callable[[str], str], frame_prefix: str = "") -> str:
-    """`mesh_uri` gives the address of a `MeshFile.path`. Every link but `world` gets the prefix."""
+def robot_urdf(
+    robot: Robot, mesh_uri: Callable[[str], str], frame_prefix: str = "", joint_prefix: str = ""
+) -> str:
+    """`mesh_uri` gives the address of a `MeshFile.path`. Every link but `world` gets `frame_prefix`."""
     root = Element("robot", name=ROBOT_NAME)
     SubElement(root, "link", name=WORLD)
     root.extend(_link(link, mesh_uri, frame_prefix) for link in robot.tree.links)
-    root.extend(_joint(joint, frame_prefix) for joint in robot.tree.joints)
+    root.extend(_joint(joint, frame_prefix, joint_prefix) for joint in robot.tree.joints)
     indent(root)
     return f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -84,9 +86,9 @@ def _primitive(shape: Shape) -> Element:
     raise TypeError(f"URDF has no {type(shape).__name__}.")
 
 
-def _joint(joint: Joint, frame_prefix: str) -> Element:
+def _joint(joint: Joint, frame_prefix: str, joint_prefix: str) -> Element:
     hinge = None if joint.name in gripper.STOP_JOINTS else joint.hinge
-    element = Element("joint", name=joint.name, type="revolute" if hinge else "fixed")
+    element = Element("joint", name=joint_prefix + joint.name, type="revolute" if hinge else "fixed")
     SubElement(element, "parent", link=WORLD if joint.parent == WORLD else frame_prefix + joint.parent)
     SubElement(element, "child", link=frame_prefix + joint.child)
     element.append(_origin(joint.origin))
@@ -101,7 +103,7 @@ def _joint(joint: Joint, frame_prefix: str) -> Element:
             SubElement(
                 element,
                 "mimic",
-                joint=gripper.DRIVEN_JOINT,
+                joint=joint_prefix + gripper.DRIVEN_JOINT,
                 multiplier=_numbers(hinge.mimic_ratio),
                 offset="0",
             )

@@ -21,10 +21,10 @@ from robotiq_sim_bridge.environments.engine import find_runtime
 from robotiq_sim_bridge.environments.meshes import mesh_root
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.robot.robot import build_robot
-from robotiq_sim_bridge.ros.arm_action import ArmAction
+from robotiq_sim_bridge.ros.arm.action import ArmAction
 from robotiq_sim_bridge.ros.diagnostics import DiagnosticsPublisher
 from robotiq_sim_bridge.ros.goal_server import GoalServer
-from robotiq_sim_bridge.ros.gripper_action import parallel_action_type, serve_gripper
+from robotiq_sim_bridge.ros.gripper.actions import parallel_action_type, serve_gripper
 from robotiq_sim_bridge.ros.names import gripper_actions
 from robotiq_sim_bridge.ros.outputs import Outputs, sample_rate
 from robotiq_sim_bridge.ros.parameters import BridgeNode, given_settings
@@ -81,8 +81,8 @@ class Bridge:
         self._outputs = Outputs(node, simulation, frame_prefix)
         self._diagnostics = DiagnosticsPublisher(node, ready.options, settings.real_time_factor)
         if importlib.util.find_spec("simulation_interfaces"):
-            from robotiq_sim_bridge.ros.entity_services import EntityServices
-            from robotiq_sim_bridge.ros.run_services import RunServices
+            from robotiq_sim_bridge.ros.services.entities import EntityServices
+            from robotiq_sim_bridge.ros.services.run_state import RunServices
 
             RunServices(node, simulation, stop)
             EntityServices(node, simulation, frame_prefix)

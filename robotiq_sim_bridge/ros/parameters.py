@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor, SetParametersResult
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor, SetParametersResult
 from rclpy.clock import Clock
 from rclpy.node import Node
 from rclpy.parameter import Parameter
@@ -71,12 +71,16 @@ class BridgeNode(Node):
 
 def _descriptor(name: str, setting: Setting) -> ParameterDescriptor:
     limits = [setting.limits] if setting.limits else []
+    whole = isinstance(setting.default, int)
     return ParameterDescriptor(
         name=name,
         type=Parameter.Type.from_parameter_value(setting.default).value,
         description=setting.description,
         additional_constraints=setting.values,
-        floating_point_range=[FloatingPointRange(from_value=float(a), to_value=float(b)) for a, b in limits],
+        floating_point_range=[
+            FloatingPointRange(from_value=float(a), to_value=float(b)) for a, b in limits if not whole
+        ],
+        integer_range=[IntegerRange(from_value=int(a), to_value=int(b)) for a, b in limits if whole],
         read_only=not setting.live,
         dynamic_typing=setting.live,  # so that 60 serves as well as 60.0
     )

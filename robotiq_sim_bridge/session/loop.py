@@ -7,10 +7,11 @@ from typing import NoReturn
 
 from robotiq_sim_bridge.control.arm.goal import ArmGoal
 from robotiq_sim_bridge.control.gripper.goal import GripGoal
+from robotiq_sim_bridge.control.reply import Reply
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.session import messages
 from robotiq_sim_bridge.session.channel import Channel
-from robotiq_sim_bridge.session.messages import PULSE_PERIOD, Answer, Reply, RunState
+from robotiq_sim_bridge.session.messages import PULSE_PERIOD, Answer, RunState
 from robotiq_sim_bridge.session.pacing import Pacer
 from robotiq_sim_bridge.session.sampler import Sampler
 from robotiq_sim_bridge.simulation.simulation import Simulation
@@ -84,7 +85,7 @@ class Loop:
             case GripGoal():
                 simulation.gripper.command(message)
             case ArmGoal():
-                simulation.arm.command(message.arriving_at(simulation.next_tick))
+                simulation.arm.command(message)
             case messages.Cancel():
                 simulation.gripper.cancel(message.goal)
                 simulation.arm.cancel(message.goal)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum
 
-from robotiq_sim_bridge.control.arm.goal import ArmGoal, ArmProgress, ArmResult
-from robotiq_sim_bridge.control.gripper.goal import GripGoal, GripResult
+from robotiq_sim_bridge.control.arm.goal import ArmAnswer, ArmRequest
+from robotiq_sim_bridge.control.gripper.goal import GripperAnswer, GripperRequest
+from robotiq_sim_bridge.control.reply import Reply
 from robotiq_sim_bridge.geometry.pose import Pose, Twist
 from robotiq_sim_bridge.robot.linkage import Linkage
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
@@ -101,7 +102,6 @@ class Ready:
 @dataclass(frozen=True)
 class Sample:
     snapshot: Snapshot
-    arm: ArmProgress | None
     revision: int
     """Equal in two samples only if nothing has happened between them."""
     landmark: bool
@@ -127,12 +127,6 @@ class Loading:
 
 
 @dataclass(frozen=True)
-class Reply:
-    id: int
-    error: str = ""
-
-
-@dataclass(frozen=True)
 class Failure:
     """The worker's last words."""
 
@@ -140,6 +134,6 @@ class Failure:
 
 
 Edit = Reset | Spawn | Delete | Place
-Request = GripGoal | ArmGoal | SetState | Step | Edit
-Answer = GripResult | ArmResult | Reply
+Request = GripperRequest | ArmRequest | SetState | Step | Edit
+Answer = GripperAnswer | ArmAnswer | Reply
 Message = Start | Credit | Cancel | Request | Ready | Sample | Pulse | Loading | Answer | Failure

@@ -69,9 +69,7 @@ class Sampler:
         scene = None if simulation.scene is self._scene else simulation.scene
         self._scene = simulation.scene
         self.credit -= 1
-        self._channel.send(
-            Sample(self._snapshot(), simulation.arm.progress(), self._revision, landmark, scene)
-        )
+        self._channel.send(Sample(self._snapshot(), self._revision, landmark, scene))
 
     def _snapshot(self) -> Snapshot:
         snapshot, last = self._simulation.snapshot(), self._loads

@@ -7,16 +7,19 @@ import math
 import numpy as np
 
 from robotiq_sim_bridge.backends.protocol import Engine
-from robotiq_sim_bridge.control.gripper.goal import Detection
+from robotiq_sim_bridge.control.arm.goal import ArmStatus
+from robotiq_sim_bridge.control.gripper.goal import GripperStatus
 from robotiq_sim_bridge.control.gripper.servo import GripperReading
+from robotiq_sim_bridge.geometry.contact import Contact, merged
 from robotiq_sim_bridge.geometry.pose import Pose, dot, subtract
-from robotiq_sim_bridge.robot import gripper
+from robotiq_sim_bridge.robot.gripper import PADS, STOP_JOINTS
 from robotiq_sim_bridge.robot.robot import ALL_JOINTS, DRIVEN, Robot
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.simulation.snapshot import Snapshot
+from robotiq_sim_bridge.stage.paths import TABLE, object_paths
 from robotiq_sim_bridge.stage.rig import Rig
 
-_STOPS = [ALL_JOINTS.index(name) for name in gripper.STOP_JOINTS]
+_STOPS = [ALL_JOINTS.index(name) for name in STOP_JOINTS]
 
 
 class Readout:
@@ -28,11 +31,14 @@ class Readout:
         self._placed = np.array([(*item.pose.position, *item.pose.orientation) for item in scene]).reshape(
             -1, 7
         )
-        self._faces = [rig.links[pad][1] for pad in gripper.PADS]
+        self._faces = [rig.links[pad][1] for pad in PADS]
         self._centres = [face.position for face in self._faces]
         self._normals = [face.rotate((0.0, 0.0, 1.0)) for face in self._faces]
         wrist, self._tool_offset = robot.tree.carrier("tool0")
         self._tool_body = rig.bodies.index(rig.links[wrist][0])
+        # Of the links that share a body, the last names it: on a mounted asset, that is the pad.
+        self._names = {body: link for link, (body, _) in rig.links.items()} | {TABLE: "table"}
+        self._names.update(zip(object_paths(scene), (item.name for item in scene), strict=True))
         self._reading: GripperReading | None = None
 
     def refresh(self) -> None:
@@ -55,7 +61,19 @@ class Readout:
             )
         return self._reading
 
-    def snapshot(self, time: float, detection: Detection) -> Snapshot:
+    def contacts(self) -> list[Contact]:
+        named = (
+            each._replace(first=self._name(each.first), second=self._name(each.second))
+            for each in self._engine.contacts()
+        )
+        return merged(named)
+
+    def _name(self, path: str) -> str:
+        """A fixed object's colliders lie below its prim. An asset's extra bodies go by their own names."""
+        parent, _, own = path.rpartition("/")
+        return self._names.get(path) or self._names.get(parent, own)
+
+    def snapshot(self, time: float, arm: ArmStatus, gripper: GripperStatus) -> Snapshot:
         engine, reading = self._engine, self.gripper()
         efforts = np.zeros(len(ALL_JOINTS))
         efforts[: DRIVEN + 1] = engine.drive_torques()
@@ -75,7 +93,8 @@ class Readout:
             efforts=efforts,
             gap=reading.gap,
             force=abs(reading.force),
-            detection=detection,
+            arm=arm,
+            gripper=gripper,
             pads=(left, right),
             flange=engine.flange_load().seen_from(tool),
             body_poses=poses[:bodies],

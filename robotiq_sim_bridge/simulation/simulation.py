@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 import dataclasses
-import shutil
-import tempfile
-from pathlib import Path
 
 from robotiq_sim_bridge.backends.registry import start_engine
 from robotiq_sim_bridge.control.arm.controller import ArmController
 from robotiq_sim_bridge.control.gripper.controller import GripperController
 from robotiq_sim_bridge.control.gripper.servo import Drive
+from robotiq_sim_bridge.control.plant import Plant
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist
+from robotiq_sim_bridge.geometry.contact import Contact
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench
 from robotiq_sim_bridge.robot.gripper import STOP_JOINTS
 from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
+from robotiq_sim_bridge.simulation.loader import Loader
 from robotiq_sim_bridge.simulation.readout import Readout
 from robotiq_sim_bridge.simulation.snapshot import Snapshot
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.tuning.file import all_optional, read_tuning
 
-CONTROL_RATE = 100.0
 _AT_REST = Twist()
 
 
@@ -35,29 +34,32 @@ class Simulation:
         self.options = options
         self.robot = options.robot
         self.steps = 0
-        self.steps_per_tick = round(options.physics_rate / CONTROL_RATE)
+        self.steps_per_tick = options.steps_per_tick
         self.tuning = read_tuning(options.tuning)
         self.engine = start_engine(options)
-        self._folder = Path(tempfile.mkdtemp(prefix="robotiq_sim_stage_"))
+        self._loader = Loader(self.engine, options)
         try:
             self._load(scene, {})
         except BaseException:
-            shutil.rmtree(self._folder)
+            self._loader.close()
             raise
         self._first_scene = scene
         if not self.rig.to_ros[-len(STOP_JOINTS) :].any():  # `auto` may have met an asset that has no other.
             self.options = dataclasses.replace(options, linkage="parallel")
         self.tuning = all_optional(self.tuning)  # Objects that a rule names may go from now on.
-        period, drives = self.steps_per_tick * options.time_step, self.stage.drives
-        self.gripper = GripperController(
-            self.robot.gripper,
+        self.warnings: list[str] = []
+        plant = Plant(
+            self.options,
             self.rig.linkage,
-            period,
-            drives.gripper.damping,
+            self.stage.drives,
             self.stage.pad_skin,
-            lambda: self.time,
+            start_angle=self.rig.start[DRIVEN],
+            clock=lambda: self.time,
+            next_tick=lambda: self.next_tick,
+            warn=self.warnings.append,
+            contacts=self.contacts,
         )
-        self.arm = ArmController(self.robot, options.time_step, self.steps_per_tick, drives.arm)
+        self.gripper, self.arm = GripperController(plant), ArmController(plant)
         self._restart()
 
     @property
@@ -92,7 +94,15 @@ class Simulation:
                 self.gripper.observe(self._readout.gripper())
 
     def snapshot(self) -> Snapshot:
-        return self._readout.snapshot(self.time, self.gripper.detection)
+        return self._readout.snapshot(self.time, self.arm.status(), self.gripper.status())
+
+    def contacts(self) -> list[Contact]:
+        """The pairs that pressed together in the last step."""
+        return self._readout.contacts()
+
+    def apply_wrench(self, name: str, wrench: Wrench) -> None:
+        """Loads an object at its centre of mass, in the world's axes, until a reset or an edit."""
+        self.engine.apply_wrench(self._movable.index(self.object_index(name)), wrench)
 
     def reset(self, *, time: bool = True, state: bool = True, spawned: bool = True) -> None:
         """Aborts the running goals and rewinds the clock, the poses, or which objects there are."""
@@ -136,7 +146,7 @@ class Simulation:
         raise BridgeError(f"There is no object named '{name}'.")
 
     def close(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
+        self._loader.close()
         self.engine.close()
 
     def _drive_gripper(self, drive: Drive) -> None:
@@ -144,15 +154,8 @@ class Simulation:
 
     def _load(self, scene: Scene, moved: dict[SceneObject, Pose]) -> None:
         """A fixed object is part of the stage, so `moved` holds where any of them has been put since."""
-        # Isaac Sim has to be running before pxr is imported.
-        from robotiq_sim_bridge.stage.cell_stage import write_stage
-
         placed = tuple(dataclasses.replace(item, pose=moved.get(item, item.pose)) for item in scene)
-        folder = Path(tempfile.mkdtemp(dir=self._folder))
-        stage = write_stage(self.options, placed, folder, self.tuning)
-        self.engine.load(stage)
-        for earlier in set(self._folder.iterdir()) - {folder}:
-            shutil.rmtree(earlier)
+        stage = self._loader.load(placed, self.tuning)
         self.stage, self.rig, self.scene = stage, stage.rig, scene
         self._moved = {item: pose for item, pose in moved.items() if item in scene}
         self._movable = [index for index, item in enumerate(scene) if not item.fixed]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from robotiq_sim_bridge.control.gripper.goal import Detection
+from robotiq_sim_bridge.control.arm.goal import ArmStatus
+from robotiq_sim_bridge.control.gripper.goal import Detection, GripperStatus
 from robotiq_sim_bridge.geometry.pose import Array, Wrench
 
 
@@ -18,7 +19,8 @@ class Snapshot:
     gap: float
     force: float
     """The magnitude of the two pads' mean normal force."""
-    detection: Detection
+    arm: ArmStatus
+    gripper: GripperStatus
     pads: tuple[Wrench, Wrench]
     """What the left and the right pad apply to what they touch, each in its own frame."""
     flange: Wrench
@@ -29,3 +31,7 @@ class Snapshot:
     """The same for each object of the scene, fixed ones included."""
     object_twists: Array
     """For each object, its linear and then its angular velocity, in the world's axes."""
+
+    @property
+    def detection(self) -> Detection:
+        return self.gripper.detection

@@ -13,10 +13,11 @@ from robotiq_sim_bridge.stage import paths, tuning_layer
 from robotiq_sim_bridge.stage.asset.fitting import fit_asset
 from robotiq_sim_bridge.stage.asset.mount import asset_prims, mount_asset
 from robotiq_sim_bridge.stage.options import SimulationOptions
+from robotiq_sim_bridge.stage.paths import object_paths
 from robotiq_sim_bridge.stage.physics_parts import find_parts
 from robotiq_sim_bridge.stage.rig import CellStage
 from robotiq_sim_bridge.stage.robot_layer import author_arm, author_gripper, gripper_prims
-from robotiq_sim_bridge.stage.scene_layer import author_scene, object_paths
+from robotiq_sim_bridge.stage.scene_layer import author_scene
 from robotiq_sim_bridge.stage.visual_layer import author_visuals
 from robotiq_sim_bridge.tuning.file import Tuning, read_tuning
 

@@ -1,4 +1,4 @@
-"""What decides the physics of a simulation, other than its scene."""
+"""What decides how a simulation behaves, other than its scene."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from robotiq_sim_bridge.backends.registry import BACKENDS, DEFAULT_BACKEND
 from robotiq_sim_bridge.robot.robot import Robot, build_robot
 
 LINKAGES = ("auto", "compliant", "parallel")
+BEHAVIORS = ("ideal", "hardware")
+CONTROL_RATE = 100.0
 MIN_PHYSICS_RATE, MAX_PHYSICS_RATE = 250, 4000
 
 
@@ -24,6 +26,12 @@ class SimulationOptions:
     gripper_usd: str = ""
     tuning: str = ""
     physics_rate: float = 500.0
+    behavior: str = "ideal"
+    default_force: float = 127.0
+    default_speed: float = 0.15
+    force_scale: float = 1.0
+    force_limit: float = 150.0
+    allow_nonzero_velocity_at_trajectory_end: bool = False
     meshes: str = ""
     """The `airo_models` folder, if the stage is to be looked at. Empty leaves the visual meshes out."""
 
@@ -34,6 +42,16 @@ class SimulationOptions:
     @property
     def fingertip(self) -> str:
         return self.robot.gripper.fingertip.name
+
+    @property
+    def steps_per_tick(self) -> int:
+        """Physics steps in one control tick."""
+        return round(self.physics_rate / CONTROL_RATE)
+
+    @property
+    def tick(self) -> float:
+        """Seconds between two updates of the controllers."""
+        return self.steps_per_tick * self.time_step
 
     @property
     def time_step(self) -> float:

@@ -1,5 +1,11 @@
 """Where things are on the stage."""
 
+from __future__ import annotations
+
+import re
+
+from robotiq_sim_bridge.scene.scene import Scene
+
 PHYSICS_SCENE = "/PhysicsScene"  # Isaac Sim looks for it here.
 WORLD = "/World"
 TABLE = f"{WORLD}/table"
@@ -23,3 +29,14 @@ def loop_joint(side: str) -> str:
 
 def material(name: str) -> str:
     return f"{ROBOT}/materials/{name}"
+
+
+def object_paths(scene: Scene) -> list[str]:
+    """A prim for each object, named after it as far as USD allows."""
+    names: dict[str, None] = {}
+    for item in scene:
+        name = re.sub(r"\W|^(?=\d)", "_", item.name, flags=re.ASCII)
+        while name in names:
+            name += "_"
+        names[name] = None
+    return [f"{OBJECTS}/{name}" for name in names]

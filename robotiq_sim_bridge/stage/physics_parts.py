@@ -10,8 +10,8 @@ from pxr import Sdf, Usd, UsdPhysics
 
 from robotiq_sim_bridge.robot.robot import ALL_JOINTS
 from robotiq_sim_bridge.scene.scene import Scene
+from robotiq_sim_bridge.stage.paths import object_paths
 from robotiq_sim_bridge.stage.rig import Rig
-from robotiq_sim_bridge.stage.scene_layer import object_paths
 from robotiq_sim_bridge.tuning.attributes import Kind
 
 

@@ -2,27 +2,15 @@
 
 from __future__ import annotations
 
-import re
-
 from pxr import Gf, Usd, UsdGeom, UsdPhysics
 
 from robotiq_sim_bridge.geometry.pose import GRAVITY
 from robotiq_sim_bridge.scene.scene import TABLE_FRICTION, Scene
 from robotiq_sim_bridge.stage import authoring, paths
+from robotiq_sim_bridge.stage.paths import object_paths
 
 _NO_FRICTION = 1e-4  # MuJoCo's friction cone needs some width.
 _TABLE_SIDE = 2.4  # As drawn. It collides as an endless plane, so nothing can fall for ever.
-
-
-def object_paths(scene: Scene) -> list[str]:
-    """A prim for each object, named after it as far as USD allows."""
-    names: dict[str, None] = {}
-    for item in scene:
-        name = re.sub(r"\W|^(?=\d)", "_", item.name, flags=re.ASCII)
-        while name in names:
-            name += "_"
-        names[name] = None
-    return [f"{paths.OBJECTS}/{name}" for name in names]
 
 
 def author_scene(stage: Usd.Stage, scene: Scene) -> None:

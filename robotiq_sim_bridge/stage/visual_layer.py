@@ -21,7 +21,7 @@ from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.options import SimulationOptions
-from robotiq_sim_bridge.stage.scene_layer import object_paths
+from robotiq_sim_bridge.stage.paths import object_paths
 
 _LIBRARY = "/meshes"
 _SURFACES = (

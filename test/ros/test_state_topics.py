@@ -127,7 +127,11 @@ def test_each_setting_is_a_described_parameter(bridge):
     assert all(
         descriptor.description and descriptor.additional_constraints for descriptor in descriptors.values()
     )
-    assert {name for name in names if not descriptors[name].read_only} == {"default_force", "default_speed"}
+    assert {name for name in names if not descriptors[name].read_only} == {
+        "default_force",
+        "default_speed",
+        "force_scale",
+    }
     (limits,) = descriptors["default_force"].floating_point_range
     assert (limits.from_value, limits.to_value) == (20, 235)
     assert not bridge.set_parameter("use_sim_time", False).successful

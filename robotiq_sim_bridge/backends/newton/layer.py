@@ -13,8 +13,8 @@ from robotiq_sim_bridge.robot.gripper import SIDES, Gripper
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.authoring import Attributes
+from robotiq_sim_bridge.stage.paths import object_paths
 from robotiq_sim_bridge.stage.rig import GripperPrims
-from robotiq_sim_bridge.stage.scene_layer import object_paths
 from robotiq_sim_bridge.stage.tuning_layer import Overrides
 
 # The loop, the coupling and the stop. The guide's impedance of 0.95 to 0.99 lets the gap err by 1.5 mm.

@@ -22,9 +22,9 @@ from robotiq_sim_bridge.robot.gripper import SIDES, Gripper
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.authoring import Attributes
+from robotiq_sim_bridge.stage.paths import object_paths
 from robotiq_sim_bridge.stage.rig import GripperPrims
 from robotiq_sim_bridge.stage.robot_layer import define_drive
-from robotiq_sim_bridge.stage.scene_layer import object_paths
 from robotiq_sim_bridge.stage.tuning_layer import Overrides
 
 # The TGS solver takes a substep for each position iteration. Bodies that touch share the highest count.

@@ -10,18 +10,20 @@ import numpy as np
 from robotiq_sim_bridge.control.arm.goal import (
     JOINTS,
     STILL,
+    ArmAnswer,
     ArmGoal,
     ArmOutcome,
     ArmProgress,
+    ArmRequest,
     ArmResult,
+    ArmStatus,
 )
 from robotiq_sim_bridge.control.arm.motion import Motion, braking, following, joining, state_limits
 from robotiq_sim_bridge.control.arm.trajectory import check_limits
+from robotiq_sim_bridge.control.plant import Plant
 from robotiq_sim_bridge.geometry.pose import Array
 from robotiq_sim_bridge.geometry.spline import Spline, Waypoint
 from robotiq_sim_bridge.robot.arm import ARM_JOINTS
-from robotiq_sim_bridge.robot.drives import Gains, arm_gains
-from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.robot.statics import holding_torques
 
 _INTEGRAL_RATE = 8.0  # 1/s
@@ -32,14 +34,13 @@ _SETTLING_TIME = 0.25  # s
 
 
 class ArmController:
-    def __init__(
-        self, robot: Robot, time_step: float, steps_per_tick: int, gains: Sequence[Gains] = ()
-    ) -> None:
-        """`gains` are the drives', if they are not the usual ones."""
+    def __init__(self, plant: Plant) -> None:
+        self._next_tick = plant.next_tick
+        robot, gains = plant.options.robot, plant.drives.arm
+        time_step, steps_per_tick = plant.options.time_step, plant.options.steps_per_tick
         self._robot, self._limits = robot, state_limits(robot.arm)
         self._timing = (time_step, steps_per_tick)
         self._tick = time_step * steps_per_tick
-        gains = gains or [arm_gains(hinge, time_step) for hinge in robot.arm.hinges.values()]
         self._stiffness = np.array([each.stiffness for each in gains])
         self._max_offset = (
             np.array([hinge.max_torque for hinge in robot.arm.hinges.values()]) / self._stiffness
@@ -60,7 +61,8 @@ class ArmController:
         self._plan(braking(home))
         self._replan = False
 
-    def command(self, goal: ArmGoal) -> None:
+    def command(self, goal: ArmRequest) -> None:
+        goal = goal.arriving_at(self._next_tick())
         check_limits(goal.trajectory, self._robot.arm)
         self._finish(ArmOutcome.PREEMPTED, "Current goal cancelled due to new incoming action.")
         self._goal, self._replan = goal, True
@@ -72,9 +74,12 @@ class ArmController:
     def abort(self, reason: str) -> None:
         self._finish(ArmOutcome.ABORTED, reason)
 
-    def take_results(self) -> list[ArmResult]:
+    def take_results(self) -> Sequence[ArmAnswer]:
         results, self._results = self._results, []
         return results
+
+    def status(self) -> ArmStatus:
+        return ArmStatus(self.progress())
 
     def progress(self) -> ArmProgress | None:
         """None unless a goal is running."""

@@ -9,6 +9,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from robotiq_sim_bridge.control.arm.trajectory import Trajectory, checked_trajectory, joint_index
+from robotiq_sim_bridge.control.reply import Reply
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.spline import Waypoint
 from robotiq_sim_bridge.robot.arm import ARM_JOINTS
@@ -87,6 +88,16 @@ class ArmProgress(NamedTuple):
     """Seconds from the trajectory's time zero."""
     desired: list[float]
     actual: list[float]
+
+
+class ArmStatus(NamedTuple):
+    """The controller's part of each snapshot."""
+
+    progress: ArmProgress | None
+
+
+ArmRequest = ArmGoal
+ArmAnswer = ArmResult | Reply
 
 
 def tolerance(value: float, default: float, where: str) -> float:

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
-from robotiq_sim_bridge.control.gripper.goal import Detection, GripGoal, GripOutcome, GripResult
+from robotiq_sim_bridge.control.gripper.goal import (
+    Detection,
+    GripGoal,
+    GripOutcome,
+    GripperAnswer,
+    GripperRequest,
+    GripperStatus,
+    GripResult,
+)
 from robotiq_sim_bridge.control.gripper.servo import Drive, GripperReading, GripperServo
-from robotiq_sim_bridge.robot.gripper import Gripper
-from robotiq_sim_bridge.robot.linkage import Linkage
+from robotiq_sim_bridge.control.plant import Plant
 
 STALL_TIME = 0.06  # s
 PATIENCE = 10.0  # s past the time at which the fingers should have arrived
@@ -24,17 +31,14 @@ _KEEP_PRESSING = 0.005  # rad
 class GripperController:
     """Each tick, `update` gives the drive's settings, and `observe` is told what came of them."""
 
-    def __init__(
-        self,
-        gripper: Gripper,
-        linkage: Linkage,
-        period: float,
-        damping: float,
-        pad_skin: float,
-        clock: Callable[[], float],
-    ) -> None:
-        self._gripper, self._clock = gripper, clock
-        self._linkage, self._period, self._damping, self._pad_skin = linkage, period, damping, pad_skin
+    def __init__(self, plant: Plant) -> None:
+        gripper, linkage = plant.options.robot.gripper, plant.linkage
+        self._gripper, self._linkage, self._clock = gripper, linkage, plant.clock
+        self._period, self._damping, self._pad_skin = (
+            plant.options.tick,
+            plant.drives.gripper.damping,
+            plant.pad_skin,
+        )
         self._closed = max(gripper.closed_angle, linkage.angle(0.0)) + _PAST_CLOSED
         self._results: list[GripResult] = []
         self.reset()
@@ -53,7 +57,7 @@ class GripperController:
     def drive(self) -> Drive:
         return self._servo.drive
 
-    def command(self, goal: GripGoal) -> None:
+    def command(self, goal: GripperRequest) -> None:
         self._finish(GripOutcome.ABORTED, "a newer goal took over")
         target = self._linkage.angle(min(goal.gap, self._linkage.open_gap)) if goal.gap > 0 else self._closed
         self._servo.aim(target, goal.speed, goal.force)
@@ -70,9 +74,12 @@ class GripperController:
             self._stop()
             self._finish(GripOutcome.ABORTED, reason)
 
-    def take_results(self) -> list[GripResult]:
+    def take_results(self) -> Sequence[GripperAnswer]:
         results, self._results = self._results, []
         return results
+
+    def status(self) -> GripperStatus:
+        return GripperStatus(self.detection)
 
     def update(self) -> Drive:
         self._goal_is_new = False

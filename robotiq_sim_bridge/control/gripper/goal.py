@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum, IntEnum
+from typing import NamedTuple
+
+from robotiq_sim_bridge.control.reply import Reply
 
 
 @dataclass(frozen=True)
@@ -48,3 +51,13 @@ class Detection(IntEnum):
     STOPPED_OPENING = 1
     STOPPED_CLOSING = 2
     AT_TARGET = 3
+
+
+class GripperStatus(NamedTuple):
+    """The controller's part of each snapshot."""
+
+    detection: Detection
+
+
+GripperRequest = GripGoal
+GripperAnswer = GripResult | Reply

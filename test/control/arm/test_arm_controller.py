@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from plants import plant
 
 from robotiq_sim_bridge.control.arm.controller import ArmController
 from robotiq_sim_bridge.control.arm.goal import (
@@ -32,7 +33,7 @@ class IdealArm:
     """Only the pan moves. Gravity does not load it, so its target is where it goes."""
 
     def __init__(self):
-        self.controller = ArmController(build_robot(), STEP, 5)
+        self.controller = ArmController(plant())
         self.pan = self.speed = 0.0
         self.wall = math.inf
         self.targets = []
@@ -184,7 +185,7 @@ def test_a_goal_that_reverses_the_arm_takes_over_without_a_jolt(arm):
 
 
 def test_a_curve_that_overshoots_its_points_stays_within_the_joint_limits():
-    controller = ArmController(build_robot(), STEP, 5)
+    controller = ArmController(plant())
     near = HOME + PAN * (2 * math.pi - 0.01)
     points = (Waypoint(5, near, PAN * 3), Waypoint(6, near, STILL))
     controller.command(ArmGoal(0, points, path_tolerances=(math.inf,) * 12))

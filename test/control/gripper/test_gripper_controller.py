@@ -5,11 +5,11 @@ import math
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from plants import plant
 
 from robotiq_sim_bridge.control.gripper.controller import GripperController
 from robotiq_sim_bridge.control.gripper.goal import GripGoal, GripOutcome
 from robotiq_sim_bridge.control.gripper.servo import GripperReading
-from robotiq_sim_bridge.robot.gripper import Gripper
 from robotiq_sim_bridge.robot.linkage import Linkage
 
 LINKAGE, PERIOD, DAMPING = Linkage(0.085), 0.01, 8.0
@@ -29,7 +29,7 @@ EVENTS = st.one_of(
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.lists(EVENTS, max_size=25))
 def test_each_goal_ends_exactly_once_and_the_drive_stays_bounded(events):
-    controller, sent = GripperController(Gripper(), LINKAGE, PERIOD, DAMPING, 0.0, lambda: 0.0), 0
+    controller, sent = GripperController(plant()), 0
     for kind, value in events:
         if kind == "goal":
             sent += 1
@@ -49,7 +49,7 @@ def test_each_goal_ends_exactly_once_and_the_drive_stays_bounded(events):
 
 
 def test_a_goal_that_never_settles_is_aborted_10_s_after_it_should_have_arrived():
-    controller, ticks = GripperController(Gripper(), LINKAGE, PERIOD, DAMPING, 0.0, lambda: 0.0), 0
+    controller, ticks = GripperController(plant()), 0
     controller.command(GripGoal(1, 0.045, 60, 0.02))
     while not (results := controller.take_results()):
         controller.update()

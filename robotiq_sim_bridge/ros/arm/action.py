@@ -65,7 +65,7 @@ class ArmAction(GoalServer[ArmGoal, ArmResult]):
         return self._starting_at(goal, stamp) if stamp else goal
 
     def feedback(self, goal: ArmGoal, sample: Sample) -> Any:
-        progress = sample.arm
+        progress = sample.snapshot.arm.progress
         if progress is None or progress.id != goal.id:
             return None
         errors = [desired - actual for desired, actual in zip(progress.desired, progress.actual, strict=True)]

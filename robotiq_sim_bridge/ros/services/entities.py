@@ -15,10 +15,10 @@ from robotiq_sim_bridge.errors import BridgeError, suggest
 from robotiq_sim_bridge.geometry.overlap import solids_at, table_complaint
 from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose, Twist, Vector
 from robotiq_sim_bridge.robot.tree import WORLD
-from robotiq_sim_bridge.ros.entity_filter import matching_names
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation, View
-from robotiq_sim_bridge.ros.service_results import Refusal, carry_out, serve
-from robotiq_sim_bridge.ros.spawn_request import object_to_spawn
+from robotiq_sim_bridge.ros.services.entity_filter import matching_names
+from robotiq_sim_bridge.ros.services.results import Refusal, carry_out, serve
+from robotiq_sim_bridge.ros.services.spawn_request import object_to_spawn
 from robotiq_sim_bridge.scene.object_fields import POSITION
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.session.messages import Delete, Place, Spawn

@@ -12,7 +12,7 @@ from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.overlap import Solid, overlap, solids_at
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.geometry.shapes import Sphere
-from robotiq_sim_bridge.ros.service_results import Refusal
+from robotiq_sim_bridge.ros.services.results import Refusal
 from robotiq_sim_bridge.scene.scene import Scene
 
 # The filter is a POSIX expression, and Python's lack these.

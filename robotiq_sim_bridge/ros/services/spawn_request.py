@@ -13,7 +13,7 @@ from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.files.yaml_file import parse_yaml
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.robot.robot import Robot
-from robotiq_sim_bridge.ros.service_results import Refusal
+from robotiq_sim_bridge.ros.services.results import Refusal
 from robotiq_sim_bridge.scene.file import MAX_OBJECTS, read_object
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 from robotiq_sim_bridge.settings import TABLE

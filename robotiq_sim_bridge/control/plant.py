@@ -1,0 +1,29 @@
+"""What a controller knows of the simulation that it runs in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from robotiq_sim_bridge.geometry.contact import Contact
+from robotiq_sim_bridge.robot.linkage import Linkage
+from robotiq_sim_bridge.stage.options import SimulationOptions
+from robotiq_sim_bridge.stage.rig import Drives
+
+
+@dataclass(frozen=True)
+class Plant:
+    options: SimulationOptions
+    linkage: Linkage
+    drives: Drives
+    pad_skin: float
+    """By how much the gap exceeds an object's width when the pads first touch it."""
+    start_angle: float
+    """The knuckle's, after a reset."""
+    clock: Callable[[], float]
+    next_tick: Callable[[], float]
+    """The time at which a request that comes now takes effect."""
+    warn: Callable[[str], None]
+    """Tells the user, through every front end."""
+    contacts: Callable[[], Sequence[Contact]]
+    """Those of the last step. Reading them costs about as much as a physics step."""

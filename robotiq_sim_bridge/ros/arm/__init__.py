@@ -1,0 +1,1 @@
+"""The arm as Universal Robots' driver serves it."""

@@ -1,0 +1,1 @@
+"""The gripper as Robotiq's driver serves it."""
