@@ -2,16 +2,64 @@
 
 from __future__ import annotations
 
-GRIPPER = "robotiq_gripper_controller"
-GAP = f"{GRIPPER}/gap"
-OBJECT_DETECTION = f"{GRIPPER}/object_detection"
-PAD_WRENCHES = (f"{GRIPPER}/left_fingertip/wrench", f"{GRIPPER}/right_fingertip/wrench")
+from dataclasses import dataclass
+
+from robotiq_sim_bridge.settings import Settings
+
 WRIST_WRENCH = "force_torque_sensor_broadcaster/wrench"
 REACTIVATE = "robotiq_activation_controller/reactivate_gripper"
+GRIPPER_STATUS = "robotiq_gripper_status_broadcaster/status"
+
+
+@dataclass(frozen=True)
+class GripperNames:
+    """The names that follow from the two settings that these fields are named after."""
+
+    gripper_controller: str = Settings.gripper_controller
+    gripper_action: str = Settings.gripper_action
+
+    @classmethod
+    def of(cls, settings: Settings) -> GripperNames:
+        return cls(settings.gripper_controller, settings.gripper_action)
+
+    @property
+    def command(self) -> str:
+        """The GripperCommand action."""
+        return self._own("legacy_gripper_cmd" if self.gripper_action == "parallel" else "gripper_cmd")
+
+    @property
+    def parallel(self) -> str:
+        """The ParallelGripperCommand action."""
+        return self._own("gripper_cmd" if self.gripper_action == "parallel" else "parallel_gripper_cmd")
+
+    @property
+    def trajectory(self) -> str:
+        return self._own("follow_joint_trajectory")
+
+    @property
+    def inject_fault(self) -> str:
+        return self._own("inject_fault")
+
+    @property
+    def gap(self) -> str:
+        return self._own("gap")
+
+    @property
+    def object_detection(self) -> str:
+        return self._own("object_detection")
+
+    @property
+    def pad_wrenches(self) -> tuple[str, str]:
+        return self._own("left_fingertip/wrench"), self._own("right_fingertip/wrench")
+
+    def _own(self, name: str) -> str:
+        return f"{self.gripper_controller}/{name}"
+
+
+GAP, OBJECT_DETECTION = GripperNames().gap, GripperNames().object_detection
+PAD_WRENCHES = GripperNames().pad_wrenches
 
 
 def gripper_actions(gripper_action: str) -> tuple[str, str]:
-    """The names of the GripperCommand and of the ParallelGripperCommand action, by that setting."""
-    if gripper_action == "parallel":
-        return f"{GRIPPER}/legacy_gripper_cmd", f"{GRIPPER}/gripper_cmd"
-    return f"{GRIPPER}/gripper_cmd", f"{GRIPPER}/parallel_gripper_cmd"
+    names = GripperNames(gripper_action=gripper_action)
+    return names.command, names.parallel
