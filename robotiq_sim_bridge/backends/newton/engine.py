@@ -10,10 +10,12 @@ import newton_usd_schemas  # noqa: F401  USD sees only the schemas that are regi
 import numpy as np
 
 from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel, ModelCache
+from robotiq_sim_bridge.backends.newton.contacts import owner_paths, pressing_contacts
 from robotiq_sim_bridge.backends.newton.readback import read_back
 from robotiq_sim_bridge.backends.newton.sliding import pads_slide, step_sliding
 from robotiq_sim_bridge.backends.protocol import Engine, PadState
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.contact import Contact
 from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench, cross, subtract
 from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.stage.options import SimulationOptions
@@ -58,6 +60,7 @@ class NewtonEngine:
         self._arm_ctrl = data.ctrl[self._arm_controls.min() : self._arm_controls.max() + 1]
         self._arm_order = np.argsort(self._arm_controls)
         self._pad_views = [(data.xpos[pad], data.xquat[pad], data.cfrc_ext[pad]) for pad in pads]
+        self._owners = owner_paths(compiled)
         self.reset()
 
     def reset(self) -> None:
@@ -133,6 +136,14 @@ class NewtonEngine:
         origin = subtract(twist.linear, cross(twist.angular, pose.rotate(self.model.body_ipos[body])))
         self.data.qvel[self._object_dofs[index]] = (*origin, *pose.unrotate(twist.angular))
         self._forces_known = self._derived = False
+
+    def apply_wrench(self, index: int, wrench: Wrench) -> None:
+        self.data.xfrc_applied[self._objects[index]] = (*wrench.force, *wrench.torque)
+
+    def contacts(self) -> list[Contact]:
+        if not self._forces_known:
+            self._derive()
+        return pressing_contacts(self.model, self.data, self._owners)
 
     def read_back(self) -> Readback:
         return read_back(self.compiled)
