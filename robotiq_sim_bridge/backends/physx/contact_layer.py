@@ -32,6 +32,10 @@ def tune_colliders(body: Usd.Prim) -> None:
         _set_offsets(collider, 0.0)
 
 
+def report_contacts(body: Usd.Prim) -> None:
+    authoring.apply(body, ["PhysxContactReportAPI"], {"physxContactReport:threshold": ("float", 0.0)})
+
+
 def tune_table(stage: Usd.Stage) -> None:
     tune_colliders(stage.GetPrimAtPath(paths.TABLE))
     lightest = min(map(_mass, _objects(stage)), default=math.inf)
@@ -40,8 +44,7 @@ def tune_table(stage: Usd.Stage) -> None:
 
 
 def tune_pad(body: Usd.Prim) -> None:
-    """Turns on the body's contact reports, and covers each of its colliders with rubber."""
-    authoring.apply(body, ["PhysxContactReportAPI"], {"physxContactReport:threshold": ("float", 0.0)})
+    """Covers each of the body's colliders with rubber."""
     rubber = authoring.define_material(body.GetStage(), paths.material("rubber"), 0.0)
     defer_friction(rubber.GetPrim())
     _soften(rubber.GetPrim(), RUBBER_STIFFNESS, RUBBER_DAMPING)

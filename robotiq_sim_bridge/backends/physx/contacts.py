@@ -1,4 +1,4 @@
-"""Sums PhysX's contact reports into a wrench on each pad."""
+"""Sums PhysX's contact reports: into a wrench on each pad, and into a force for each pair of bodies."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from robotiq_sim_bridge.backends.physx.world import PhysxWorld
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.contact import Contact, merged
 from robotiq_sim_bridge.geometry.pose import Wrench
 
 _CAPACITY = 4096  # A pair of colliders has six points at most.
@@ -51,3 +52,33 @@ class PadContacts:
                 total[4] += z * fx - x * fz
                 total[5] += x * fy - y * fx
             start += length
+
+
+class BodyContacts:
+    def __init__(self, world: PhysxWorld, bodies: Sequence[str]) -> None:
+        capacity = _CAPACITY * len(bodies)
+        self._binding = world.contacts(bodies, [], capacity)
+        self._forces, self._separations = np.zeros((2, capacity, 1), np.float32)
+        self._points, self._normals = np.zeros((2, capacity, 3), np.float32)
+        self._layout, self._actors = np.zeros((len(bodies), 2), np.int32), np.zeros((capacity, 2), np.uint64)
+        self._bodies = set(bodies)
+        self._paths: dict[int, str] = {}
+
+    def pairs(self) -> list[Contact]:
+        count = self._binding.read_raw_contact_data(
+            self._forces, self._points, self._normals, self._separations, self._layout, self._actors
+        )
+        pressing = np.flatnonzero(self._forces[:count] > 0)
+        columns = self._actors, self._forces[:, 0], self._points, self._normals
+        contacts = []
+        for actors, force, point, normal in zip(*(each[pressing].tolist() for each in columns), strict=True):
+            body, other = map(self._path, actors)
+            # Both bodies of a pair report it. The normal points into the one that reports.
+            if other < body or other not in self._bodies:
+                contacts.append(Contact(other, body, force, tuple(point), tuple(normal)))
+        return merged(contacts)
+
+    def _path(self, actor: int) -> str:
+        if actor not in self._paths:
+            (self._paths[actor],) = self._binding.get_other_actor_paths_from_ids(np.array([actor], np.uint64))
+        return self._paths[actor]

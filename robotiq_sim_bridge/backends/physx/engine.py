@@ -9,12 +9,13 @@ from ovphysx.types import TensorType
 from pxr import Usd
 
 from robotiq_sim_bridge.backends.physx.articulation import Articulation
-from robotiq_sim_bridge.backends.physx.contacts import PadContacts
+from robotiq_sim_bridge.backends.physx.contacts import BodyContacts, PadContacts
 from robotiq_sim_bridge.backends.physx.readback import read_back
 from robotiq_sim_bridge.backends.physx.world import PhysxWorld
 from robotiq_sim_bridge.backends.protocol import Engine, PadState
 from robotiq_sim_bridge.backends.stage_lookup import contact_partners, incoming_joint_frame
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.contact import Contact
 from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench
 from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.stage.options import SimulationOptions
@@ -34,6 +35,8 @@ class PhysxEngine:
         self._pad_loads: list[Wrench] | None
         self._flange_load: Wrench | None
         self._torques: Array | None
+        self._pairs: list[Contact] | None
+        self._wrenches: dict[int, Wrench] = {}
         self._clear_loads()
 
     def load(self, stage: CellStage) -> None:
@@ -42,26 +45,27 @@ class PhysxEngine:
         usd = Usd.Stage.Open(str(stage.file))
         self._mount, self._touchable = incoming_joint_frame(usd, stage.rig.mounted), contact_partners(usd)
         self._stage = stage
+        self._wrenches.clear()
         self.world.open(stage.file)
         self._restart()
 
     def reset(self) -> None:
         if self._stepped:
             self._restart()
+        self._wrenches.clear()
         self._clear_loads()
 
     def drive_gripper(self, velocity: float, max_torque: float) -> None:
         self._robot.drive_gripper(velocity, max_torque)
 
     def step(self, arm_targets: Array) -> None:
-        robot, take_step = self._robot, self.world.physx.step_sync
-        self._stepped, self._pad_loads, self._flange_load, self._torques = True, None, None, None
+        robot = self._robot
+        self._stepped = True
+        self._pad_loads = self._flange_load = self._torques = self._pairs = None
         for targets in arm_targets[:-1]:
-            robot.drive_arm(targets)
-            take_step(self._time_step)
+            self._take_step(targets)
         angles_before, self._speeds_before = robot.angles(), robot.solver_speeds()
-        robot.drive_arm(arm_targets[-1])
-        take_step(self._time_step)
+        self._take_step(arm_targets[-1])
         self._angles = robot.angles()
         # The solver gives a stalled joint a velocity, so this goes by how far each has really turned.
         self._velocities = (self._angles - angles_before) / self._time_step
@@ -114,6 +118,14 @@ class PhysxEngine:
         self._object_poses.write_row(index, place)
         self._object_twists.write_row(index, motion)
 
+    def apply_wrench(self, index: int, wrench: Wrench) -> None:
+        self._wrenches[index] = wrench
+
+    def contacts(self) -> list[Contact]:
+        if self._pairs is None:
+            self._pairs = self._body_contacts.pairs()
+        return list(self._pairs)
+
     def read_back(self) -> Readback:
         return read_back(self.world, self._stage.file)
 
@@ -123,17 +135,28 @@ class PhysxEngine:
     def close(self) -> None:
         self.world.close()
 
+    def _take_step(self, arm_targets: Array) -> None:
+        self._robot.drive_arm(arm_targets)
+        for index, wrench in self._wrenches.items():  # PhysX forgets a load after each step.
+            pose = Pose.from_row(self._object_poses.read()[index].tolist())
+            centre = pose.transform(tuple(self._object_centres[index, :3].tolist()))
+            self._object_loads.write_row(index, (*wrench.force, *wrench.torque, *centre))
+        self.world.physx.step_sync(self._time_step)
+
     def _restart(self) -> None:
         world, rig, objects = self.world, self._stage.rig, self._stage.objects
         world.restart()
         self._robot = Articulation(world, rig)
         self._contacts = PadContacts(world, rig.pads, self._touchable)
+        self._body_contacts = BodyContacts(world, rig.bodies + objects)
         self._pad_poses = world.tensor(TensorType.RIGID_BODY_POSE, rig.pads)
         self._mounted_pose = world.tensor(TensorType.RIGID_BODY_POSE, [rig.mounted])
         self._body_poses = world.tensor(TensorType.RIGID_BODY_POSE, rig.bodies + objects)
         if objects:
             self._object_poses = world.tensor(TensorType.RIGID_BODY_POSE, objects)
             self._object_twists = world.tensor(TensorType.RIGID_BODY_VELOCITY, objects)
+            self._object_centres = world.tensor(TensorType.RIGID_BODY_COM_POSE, objects).read()
+            self._object_loads = world.tensor(TensorType.RIGID_BODY_WRENCH, objects)
             # PhysX starts with a tiny step, which kicks an object that lies where the robot first stood.
             self._object_twists.write()
         self._stepped = False
@@ -142,10 +165,11 @@ class PhysxEngine:
         self.pad_states()
         self.flange_load()
         self.drive_torques()
+        self.contacts()
 
     def _clear_loads(self) -> None:
         self._pad_loads, self._flange_load = [Wrench(), Wrench()], Wrench()
-        self._torques = np.zeros(DRIVEN + 1)
+        self._torques, self._pairs = np.zeros(DRIVEN + 1), []
 
 
 def start(options: SimulationOptions) -> Engine:

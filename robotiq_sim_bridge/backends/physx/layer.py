@@ -11,6 +11,7 @@ from robotiq_sim_bridge.backends.physx.contact_layer import (
     defer_friction,
     defer_to_table,
     is_light,
+    report_contacts,
     tune_colliders,
     tune_pad,
     tune_table,
@@ -125,12 +126,14 @@ def tune_object(body: Usd.Prim, item: SceneObject, time_step: float) -> None:
         "physxRigidBody:solverVelocityIterationCount": ("int", VELOCITY_ITERATIONS),
     }
     authoring.apply(body, ["PhysxRigidBodyAPI"], attributes)
+    report_contacts(body)
 
 
 def tune_link(body: Usd.Prim) -> None:
     """PhysX's default damping would show up in the drives' torques."""
     authoring.apply(body, ["PhysxRigidBodyAPI"], {"physxRigidBody:angularDamping": ("float", 0.0)})
     tune_colliders(body)
+    report_contacts(body)
 
 
 def tune_hinge(joint: Usd.Prim, armature: float) -> None:
