@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -29,6 +30,12 @@ class Solid:
             self._points = points - spokes * (skin / np.abs(spokes).max(axis=0))
         self.low = [dot(axis, self.furthest(scale(axis, -1))) for axis in _AXES]
         self.high = [dot(axis, self.furthest(axis)) for axis in _AXES]
+
+    def near(self, other: Solid) -> bool:
+        """Whether their bounding boxes overlap."""
+        return all(
+            self.low[axis] < other.high[axis] and other.low[axis] < self.high[axis] for axis in range(3)
+        )
 
     def furthest(self, direction: Vector) -> Vector:
         """Its point that lies furthest in a direction."""
@@ -58,27 +65,34 @@ class Solid:
                 return (x, y, z)
 
 
-class Occupancy:
-    """The space that named bodies take up."""
+class Body:
+    """Colliders that move as one, at a pose in `world`."""
 
-    def __init__(self) -> None:
-        self._solids: list[tuple[str, Solid]] = []
-        self._low, self._high = np.empty((0, 3)), np.empty((0, 3))
+    def __init__(self, colliders: Sequence[Collider], pose: Pose) -> None:
+        self._colliders, self._pose = colliders, pose
+        self._reach = max(math.hypot(*each.pose.position) + _reach(each.shape) for each in colliders)
 
-    def add(self, name: str, solids: list[Solid]) -> None:
-        self._solids += [(name, solid) for solid in solids]
-        self._low = np.vstack([self._low, *(solid.low for solid in solids)])
-        self._high = np.vstack([self._high, *(solid.high for solid in solids)])
+    @cached_property
+    def _solids(self) -> list[Solid]:
+        return solids_at(self._colliders, self._pose)
 
-    def occupant(self, solids: list[Solid]) -> str | None:
-        """The name of a body that one of `solids` is inside, if there is one."""
-        for solid in solids:
-            near = np.all((self._low < solid.high) & (self._high > solid.low), axis=1)
-            for index in np.flatnonzero(near):
-                name, other = self._solids[index]
-                if overlap(solid, other):
-                    return name
-        return None
+    def overlaps(self, other: Body) -> bool:
+        if math.dist(self._pose.position, other._pose.position) > self._reach + other._reach:
+            return False
+        return any(a.near(b) and overlap(a, b) for a in self._solids for b in other._solids)
+
+
+def _reach(shape: Shape) -> float:
+    """No point of it is further from its origin."""
+    match shape:
+        case Box(size):
+            return math.hypot(*size) / 2
+        case Sphere(radius):
+            return radius
+        case Cylinder(radius, length) | Capsule(radius, length):
+            return radius + length / 2
+        case Hull():
+            return shape.reach
 
 
 def solids_at(colliders: Iterable[Collider], pose: Pose, skin: float = SKIN) -> list[Solid]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose, Vector
 
@@ -39,6 +41,11 @@ class Hull:
 
     vertices: tuple[Vector, ...]
     triangles: tuple[tuple[int, int, int], ...]
+
+    @cached_property
+    def reach(self) -> float:
+        """From its origin to its furthest corner."""
+        return max(math.hypot(*vertex) for vertex in self.vertices)
 
 
 Shape = Box | Sphere | Cylinder | Capsule | Hull

@@ -77,6 +77,11 @@ class KinematicTree:
             poses[joint.child] = pose
         return poses
 
+    def is_fixed(self, link: str) -> bool:
+        """Whether no hinge lies between it and `world`."""
+        joint = next(joint for joint in self.joints if joint.child == link)
+        return not joint.hinge and (joint.parent == WORLD or self.is_fixed(joint.parent))
+
     def carrier(self, link: str) -> tuple[str, Pose]:
         """The nearest link at or above `link` that has mass, or else `world`, and `link`'s pose in it."""
         bodies = {WORLD, *(each.name for each in self.links if each.inertial)}

@@ -1,25 +1,23 @@
-"""Reads scene files, and sees that their objects can stand together."""
+"""Reads scenes, and single objects, from files, text or Python values."""
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from robotiq_sim_bridge.errors import BridgeError, suggest
 from robotiq_sim_bridge.files.yaml_fields import Fields
 from robotiq_sim_bridge.files.yaml_file import parse_yaml, read_yaml
-from robotiq_sim_bridge.geometry.overlap import SKIN, Occupancy, solids_at, table_complaint
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.robot.robot import Robot
-from robotiq_sim_bridge.robot.tree import WORLD
-from robotiq_sim_bridge.scene.object_fields import KEYS, POSITION, ObjectReader
+from robotiq_sim_bridge.scene.errors import InvalidPose
+from robotiq_sim_bridge.scene.layout import MAX_OBJECTS, check_name, check_object, checked_pose
+from robotiq_sim_bridge.scene.object_fields import KEYS, ObjectReader
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
-
-MAX_OBJECTS = 200
-MAX_NAME_LENGTH = 100
 
 _BUNDLED = Path(__file__).with_name("bundled")
 
@@ -58,16 +56,64 @@ def read_object(
     entries = document if isinstance(document, list) else [document]
     if len(entries) != 1:
         raise BridgeError(f"{source}: this holds {len(entries)} objects. Spawn one at a time.")
-    if len(others) >= MAX_OBJECTS:
-        raise BridgeError(f"The scene already has the limit of {MAX_OBJECTS} objects. Delete one first.")
-    return _Layout(robot, link_poses or robot.start_poses(), source, Path(), others).place(
-        entries[0], name, pose
-    )
+    links = link_poses or robot.start_poses()
+    fields = _named_fields(entries[0], robot, others, source, name)
+    item = ObjectReader(robot, links, Path()).read(fields, name or fields.text("name"))
+    if pose is not None:
+        item = replace(item, pose=checked_pose(pose, fields.where))
+    check_object(item, robot, links, others, fields.where)
+    return item
+
+
+def object_from_keys(
+    name: str, keys: Mapping[str, object], robot: Robot, link_poses: Mapping[str, Pose]
+) -> SceneObject:
+    """From Python values, checked as in a file. Whether there is room for it is left to `check_object`."""
+    fields = Fields(_plain(keys), f"object {name!r}")
+    fields.allow_only(KEYS)
+    return ObjectReader(robot, link_poses, Path()).read(fields, name)
+
+
+def _plain(value: object) -> object:
+    """As the YAML reader would give it."""
+    match value:
+        case Mapping():
+            return {key: _plain(each) for key, each in value.items()}
+        case list() | tuple():
+            return [_plain(each) for each in value]
+        case np.ndarray() | np.generic():
+            return value.tolist()
+        case os.PathLike():
+            return os.fspath(value)
+    return value
 
 
 def _scene(document: object, robot: Robot, source: str, folder: Path) -> Scene:
-    layout = _Layout(robot, robot.start_poses(), source, folder)
-    return tuple(layout.place(entry) for entry in _entries(document, source))
+    links = robot.start_poses()
+    reader = ObjectReader(robot, links, folder)
+    scene: Scene = ()
+    for entry in _entries(document, source):
+        fields = _named_fields(entry, robot, scene, source)
+        item = reader.read(fields, fields.text("name"))
+        try:
+            check_object(item, robot, links, scene, fields.where)
+        except InvalidPose as error:
+            if "position" in fields:
+                raise
+            raise InvalidPose(f"{error} With no 'position', it starts under the gripper.") from None
+        scene += (item,)
+    return scene
+
+
+def _named_fields(entry: object, robot: Robot, others: Scene, source: str, name: str = "") -> Fields:
+    """Messages call an object by its number until it is known to have a good name."""
+    fields = Fields(entry, f"{source}, object {len(others) + 1}")
+    if name or "name" in fields:
+        name = name or fields.text("name")
+        check_name(name, robot, others, fields.where)
+        fields = Fields(entry, f"{source}, object '{name}'")
+    fields.allow_only(KEYS)
+    return fields
 
 
 def _entries(document: object, source: str) -> list[object]:
@@ -81,68 +127,3 @@ def _entries(document: object, source: str) -> list[object]:
             "objects", f"has {len(entries)} items, over the limit of {MAX_OBJECTS}. Remove some."
         )
     return entries
-
-
-class _Layout:
-    """The names and the space that are taken so far."""
-
-    def __init__(
-        self, robot: Robot, link_poses: Mapping[str, Pose], source: str, folder: Path, others: Scene = ()
-    ) -> None:
-        self._source = source
-        self._reader = ObjectReader(robot, link_poses, folder)
-        self._frames = {WORLD, *(link.name for link in robot.tree.links)}
-        self._names = {other.name for other in others}
-        self._count = 0
-        self._space = Occupancy()
-        for link in robot.tree.links:
-            if link.colliders:
-                self._space.add(f"the robot's {link.name}", solids_at(link.colliders, link_poses[link.name]))
-        for other in others:
-            self._space.add(f"the object '{other.name}'", solids_at(other.colliders, other.pose))
-
-    def place(self, entry: object, name: str = "", pose: Pose | None = None) -> SceneObject:
-        self._count += 1
-        fields = Fields(entry, f"{self._source}, object {self._count}")
-        if name or "name" in fields:
-            name = self._free_name(fields, name or fields.text("name"))
-            fields = Fields(entry, f"{self._source}, object '{name}'")
-        fields.allow_only(KEYS)
-        placed = self._reader.read(fields, name or fields.text("name"))
-        if pose is not None:
-            placed = replace(placed, pose=_checked(pose, fields))
-        self._take_space(placed, fields)
-        self._names.add(name)
-        return placed
-
-    def _free_name(self, fields: Fields, name: str) -> str:
-        if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable() or name.startswith("/"):
-            raise fields.error(
-                "name",
-                f"is {name[:MAX_NAME_LENGTH]!r}, which can't name a TF frame. "
-                f"Give 1 to {MAX_NAME_LENGTH} visible characters or spaces, with no '/' first.",
-            )
-        if name in self._frames or name in self._names:
-            owner = "a frame of the robot" if name in self._frames else "another object"
-            raise fields.error("name", f"is '{name}', as {owner} is called. Choose another.")
-        return name
-
-    def _take_space(self, placed: SceneObject, fields: Fields) -> None:
-        solids = solids_at(placed.colliders, placed.pose)
-        if complaint := table_complaint(solids, placed.pose, allowed=2 * SKIN):
-            raise fields.error("position", complaint)
-        if occupant := self._space.occupant(solids):
-            cause = "puts it" if "position" in fields else "is left out, and it would start"
-            raise fields.error("position", f"{cause} inside {occupant}. Move it, or change its 'size'.")
-        self._space.add(f"the object '{placed.name}'", solids)
-
-
-def _checked(pose: Pose, fields: Fields) -> Pose:
-    for coordinate in pose.position:
-        if complaint := POSITION.complaint(coordinate):
-            raise fields.error("position", complaint)
-    length = math.hypot(*pose.orientation)
-    if not 1e-6 < length < math.inf:
-        raise fields.error("orientation", "is no rotation. Give a unit quaternion.")
-    x, y, z, w = (part / length for part in pose.orientation)
-    return Pose(pose.position, (x, y, z, w))

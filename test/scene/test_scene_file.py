@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 import yaml
 from hypothesis import given, settings
@@ -11,7 +12,14 @@ from robotiq_sim_bridge.geometry.shapes import Box
 from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.robot.arm import ARM_JOINTS
 from robotiq_sim_bridge.robot.robot import build_robot
-from robotiq_sim_bridge.scene.file import bundled_scenes, parse_scene, read_object, read_scene
+from robotiq_sim_bridge.scene.errors import InvalidPose
+from robotiq_sim_bridge.scene.file import (
+    bundled_scenes,
+    object_from_keys,
+    parse_scene,
+    read_object,
+    read_scene,
+)
 from robotiq_sim_bridge.scene.object_fields import KEYS
 from robotiq_sim_bridge.scene.objects import SIZES, build_object
 
@@ -69,7 +77,7 @@ def test_a_position_in_grasp_frame_counts_out_of_the_gripper():
         ({"fixed": "maybe"}, "'fixed' must be true or false"),
         ({"position": [0.3, 0, 0]}, r"'position' puts it 20 mm into the table.* 0\.02 m"),
         ({"position": [0, 0, 0.05]}, "'position' puts it inside the robot's base_link_inertia"),
-        ({"size": [0.086, 0.04, 0.04]}, "'position' is left out.* inside the robot's robotiq_85_left_pad"),
+        ({"size": [0.086, 0.04, 0.04]}, ".* inside the robot's robotiq_85_left_pad.* With no 'position'"),
     ],
 )
 def test_a_message_names_the_file_the_object_and_the_key(change, message):
@@ -103,6 +111,22 @@ def test_objects_may_touch_and_nest_but_not_overlap_or_share_a_name():
         scene_of(on_top(0.02, "low"), on_top(0.0599))
     with pytest.raises(BridgeError, match="object 2: 'name' is 'top', as another object"):
         scene_of(on_top(0.02), on_top(0.06))
+
+
+def test_fixed_objects_may_overlap_each_other_the_table_and_the_base_but_nothing_that_moves():
+    wall = {**BLOCK, "fixed": True, "size": [0.2, 0.2, 0.04], "position": [0, 0, 0]}
+    assert len(scene_of(wall, {**wall, "name": "other"})) == 2
+    with pytest.raises(InvalidPose, match="inside the robot's shoulder_link"):
+        scene_of({**wall, "position": [0, 0, 0.1]})
+    with pytest.raises(InvalidPose, match="inside the object 'block'"):
+        scene_of(wall, {**BLOCK, "name": "loose", "position": [0.11, 0, 0.03]})
+
+
+def test_python_values_read_as_a_file_does():
+    keys = {"shape": "box", "size": np.full(3, 0.04), "mass": np.float64(0.1), "rpy": (0, 0, 0)}
+    assert (object_from_keys("block", keys, ROBOT, ROBOT.start_poses()),) == read_scene("cube", ROBOT)
+    with pytest.raises(BridgeError, match="object 'block': unknown key 'masss'"):
+        object_from_keys("block", {**keys, "masss": 1}, ROBOT, ROBOT.start_poses())
 
 
 def test_there_may_be_200_objects():

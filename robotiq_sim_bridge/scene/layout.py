@@ -1,0 +1,71 @@
+"""Whether an object may join a scene: its name, and the space that it takes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.overlap import SKIN, Body, solids_at, table_complaint
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.robot.robot import Robot
+from robotiq_sim_bridge.robot.tree import WORLD
+from robotiq_sim_bridge.scene.errors import InvalidName, InvalidPose, NameTaken
+from robotiq_sim_bridge.scene.object_fields import POSITION
+from robotiq_sim_bridge.scene.scene import Scene, SceneObject
+
+MAX_OBJECTS = 200
+MAX_NAME_LENGTH = 100
+
+
+def check_object(
+    item: SceneObject, robot: Robot, link_poses: Mapping[str, Pose], others: Scene, where: str = ""
+) -> None:
+    """Raises unless `item` can join `others`, each at its `pose`. `where` begins the message."""
+    where = where or f"object {item.name[:MAX_NAME_LENGTH]!r}"
+    if len(others) >= MAX_OBJECTS:
+        raise BridgeError(f"The scene already has the limit of {MAX_OBJECTS} objects. Delete one first.")
+    check_name(item.name, robot, others, where)
+    pose = checked_pose(item.pose, where)
+    if not item.fixed and (complaint := table_complaint(solids_at(item.colliders, pose), pose, 2 * SKIN)):
+        raise InvalidPose(f"{where}: 'position' {complaint}")
+    body = Body(item.colliders, pose)
+    for label, obstacle in _obstacles(item, robot, link_poses, others):
+        if body.overlaps(obstacle):
+            raise InvalidPose(f"{where}: 'position' puts it inside {label}. Move it, or change its 'size'.")
+
+
+def check_name(name: str, robot: Robot, others: Scene, where: str) -> None:
+    if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable() or name.startswith("/"):
+        raise InvalidName(
+            f"{where}: 'name' is {name[:MAX_NAME_LENGTH]!r}, which can't name a TF frame. "
+            f"Give 1 to {MAX_NAME_LENGTH} visible characters or spaces, with no '/' first."
+        )
+    if name == WORLD or any(link.name == name for link in robot.tree.links):
+        raise InvalidName(f"{where}: 'name' is '{name}', as a frame of the robot is called. Choose another.")
+    if any(other.name == name for other in others):
+        raise NameTaken(f"{where}: 'name' is '{name}', as another object is called. Choose another.")
+
+
+def checked_pose(pose: Pose, where: str) -> Pose:
+    """The same pose with a unit quaternion, if it is in range."""
+    for coordinate in pose.position:
+        if complaint := POSITION.complaint(coordinate):
+            raise InvalidPose(f"{where}: 'position' {complaint}")
+    length = math.hypot(*pose.orientation)
+    if not 1e-6 < length < math.inf:
+        raise InvalidPose(f"{where}: 'orientation' is no rotation. Give a unit quaternion.")
+    x, y, z, w = (part / length for part in pose.orientation)
+    return Pose(pose.position, (x, y, z, w))
+
+
+def _obstacles(
+    item: SceneObject, robot: Robot, link_poses: Mapping[str, Pose], others: Scene
+) -> Iterator[tuple[str, Body]]:
+    """Two things that never move can't push each other out, so they may overlap."""
+    for link in robot.tree.links:
+        if link.colliders and not (item.fixed and robot.tree.is_fixed(link.name)):
+            yield f"the robot's {link.name}", Body(link.colliders, link_poses[link.name])
+    for other in others:
+        if not (item.fixed and other.fixed):
+            yield f"the object '{other.name}'", Body(other.colliders, other.pose)
