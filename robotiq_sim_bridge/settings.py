@@ -12,10 +12,18 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from robotiq_sim_bridge.backends.registry import BACKENDS
+from robotiq_sim_bridge.environments.cache import cache_dir
 from robotiq_sim_bridge.errors import BridgeError, suggest
 from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.robot.gripper import Gripper
-from robotiq_sim_bridge.stage.options import BEHAVIORS, LINKAGES, MAX_PHYSICS_RATE, MIN_PHYSICS_RATE
+from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.stage.options import (
+    BEHAVIORS,
+    LINKAGES,
+    MAX_PHYSICS_RATE,
+    MIN_PHYSICS_RATE,
+    SimulationOptions,
+)
 
 NODE_NAME = "robotiq_sim_bridge"
 NO_SETTINGS = frozenset(("open_gap", "start_type_description_service"))
@@ -124,7 +132,7 @@ def _port(description: str) -> int:
 class Settings:
     backend: str = _choice("The physics engine.", *BACKENDS)
     runtime: str = _choice(
-        "Inside Isaac Sim, or the engine's own package. auto takes Isaac Sim if it finds one that it can use.",
+        "Inside Isaac Sim, or the engine's own package. auto takes an Isaac Sim that it can use.",
         *("auto", "isaac", "standalone"),
     )
     isaac_python: str = _setting("", "Isaac Sim's python.sh, or the Python that has isaacsim.", kind="path")
@@ -226,3 +234,15 @@ def read_settings(given: Mapping[str, object]) -> Settings:
             f"{settings.physics_rate:g} Hz. Lower the first, or raise the second."
         )
     return settings
+
+
+def simulation_options(settings: Settings, runtime: str) -> SimulationOptions:
+    """`runtime` is the one that was chosen. Paths become absolute, and the robot is built."""
+    names = {field.name for field in dataclasses.fields(SimulationOptions)}
+    values: dict[str, Any] = {
+        name: os.path.abspath(value) if value and TABLE[name].kind == "file" else value
+        for name, value in vars(settings).items()
+        if name in names
+    }
+    values.update(cache=str(cache_dir()), runtime=runtime, robot=build_robot(settings.fingertip))
+    return SimulationOptions(**values)
