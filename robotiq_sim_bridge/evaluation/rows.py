@@ -47,6 +47,7 @@ class Sweep:
     wrists: tuple[tuple[int, int], ...]
     """Pitch from straight down, and roll, in degrees."""
     shaken_axes: str
+    twist_forces: tuple[float, ...] = (20, 127)
 
 
 QUICK = Sweep(
@@ -65,4 +66,5 @@ FULL = Sweep(
     loads=((0.5, 0.06), (1.0, 0.12), (2.0, 0.2), (2.5, 0.3), (5.0, 0.3), (4.0, 0.55), (5.0, 0.7)),
     wrists=tuple((pitch, roll) for pitch in (0, 45, 90, 135, 180) for roll in (0, 45, 90)),
     shaken_axes="xyz",
+    twist_forces=(20, 60, 127, 235),
 )
