@@ -27,7 +27,7 @@
   <exec_depend>visualization_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
-  <!-- The engines go into an environment of their own, from robotiq_sim_bridge/environments/pins.txt. -->
+  <!-- The engines go into an environment of their own, from robotiq_sim_bridge/environments/locks/. -->
   <exec_depend>python3-pip</exec_depend>
 
   <export>

@@ -21,8 +21,12 @@ setup(
     maintainer_email=manifest.find("maintainer").get("email"),
     license=manifest.findtext("license"),
     python_requires=">=3.10",
-    packages=find_packages(include=[name, f"{name}.*"]),
-    package_data={"": ["*.txt", "*.html", "*.css", "*.usda"], f"{name}.scene": ["bundled/*"]},
+    packages=find_packages(include=[name, f"{name}.*"], exclude=[f"{name}.environments.testing"]),
+    package_data={
+        "": ["*.html", "*.css", "*.js", "*.usda", "*.yaml", "py.typed"],
+        f"{name}.environments": ["locks/*.txt"],
+        f"{name}.scene": ["bundled/*"],
+    },
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{name}"]),
         (f"share/{name}", ["package.xml"]),

@@ -6,12 +6,23 @@ import ctypes
 import math
 import os
 import signal
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from robotiq_sim_bridge.errors import BridgeError
+
 _PR_SET_PDEATHSIG = 1
-_ONE_PRESS = 0.5  # seconds
+_BURST = 0.5  # seconds
+
+
+class Interrupt(KeyboardInterrupt):
+    """Ctrl-C, SIGTERM or SIGHUP."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self.number = number
 
 
 def end_with_parent(parent: int, number: signal.Signals) -> None:
@@ -21,20 +32,53 @@ def end_with_parent(parent: int, number: signal.Signals) -> None:
         signal.raise_signal(number)
 
 
-def interrupt_once_a_press() -> None:
-    """Makes a burst of SIGINTs one KeyboardInterrupt, as a second would cut the clean-up of the first.
+def hold_interrupts() -> None:
+    """Keeps Ctrl-C waiting, across an `exec` too, so that it can't hit an import."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+
+
+def admit_interrupts() -> None:
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
+def on_ending_signals(handler: Callable[[int], None]) -> None:
+    """Calls `handler` with the number of each signal that asks this process to end."""
+    # SIGINT is taken even if ignored: a script's background jobs start so, and `kill -INT` must end them.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda sent, _: handler(sent))
+
+
+def interrupt_on_signals() -> None:
+    """Turns a burst of ending signals into one `Interrupt`, as a second would cut the clean-up short.
 
     `timeout` sends two, and Linux may send `end_with_parent`'s once for each thread of the parent.
     """
-    pressed = -math.inf
+    last = -math.inf
 
-    def interrupt(*_: object) -> None:
-        nonlocal pressed
-        if time.monotonic() - pressed > _ONE_PRESS:
-            pressed = time.monotonic()
-            raise KeyboardInterrupt
+    def interrupt(number: int) -> None:
+        nonlocal last
+        if time.monotonic() - last > _BURST:
+            last = time.monotonic()
+            raise Interrupt(number)
 
-    signal.signal(signal.SIGINT, interrupt)
+    on_ending_signals(interrupt)
+    admit_interrupts()
+
+
+def guarded(action: Callable[[], int]) -> int:
+    """The exit status of a program's `action`. A BridgeError becomes a message, and Ctrl-C is quiet."""
+    try:
+        interrupt_on_signals()
+        return action()
+    except BridgeError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt as interrupt:
+        return 128 + (interrupt.number if isinstance(interrupt, Interrupt) else signal.SIGINT)
+    except BrokenPipeError:  # as in `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        return 128 + signal.SIGPIPE
 
 
 @contextmanager

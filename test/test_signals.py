@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from robotiq_sim_bridge import signals
-from robotiq_sim_bridge.cli.main import guarded
+from robotiq_sim_bridge.signals import guarded
 
 
 @pytest.fixture

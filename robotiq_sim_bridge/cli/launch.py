@@ -7,10 +7,10 @@ import signal
 import sys
 from typing import TYPE_CHECKING
 
-from robotiq_sim_bridge.cli.main import guarded
 from robotiq_sim_bridge.environments.prefix import share_folder
 from robotiq_sim_bridge.environments.ros import find_ros
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.signals import guarded
 
 if TYPE_CHECKING:
     from launch.launch_description_sources import PythonLaunchDescriptionSource

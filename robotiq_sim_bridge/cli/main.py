@@ -5,14 +5,15 @@ from __future__ import annotations
 import argparse
 import importlib
 import os
-import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import robotiq_sim_bridge
 from robotiq_sim_bridge.environments.prefix import checkout
 from robotiq_sim_bridge.errors import BridgeError, suggest
-from robotiq_sim_bridge.signals import interrupt_once_a_press
+from robotiq_sim_bridge.signals import guarded
+
+__all__ = ["guarded", "main"]
 
 VERBS = {
     "launch": "Start the simulation and its ROS 2 node, with launch arguments as name:=value.",
@@ -35,25 +36,6 @@ def main(words: Sequence[str] | None = None) -> int:
     command = os.environ.setdefault("ROBOTIQ_SIM_COMMAND", "robotiq-sim")
     given = list(sys.argv[1:] if words is None else words)
     return guarded(lambda: _dispatch(command, given))
-
-
-def guarded(action: Callable[[], int]) -> int:
-    """The exit status of `action`. What the user can put right is a message, and Ctrl-C is quiet."""
-    try:
-        # A script's shell has its background jobs ignore SIGINT, and `kill -INT` is how a script ends one.
-        if signal.getsignal(signal.SIGINT) in (signal.SIG_IGN, signal.default_int_handler):
-            interrupt_once_a_press()
-        # Whoever started this Python may have held Ctrl-C back, so that it can't hit an import.
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-        return action()
-    except BridgeError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-    except BrokenPipeError:  # as in `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
-        return 128 + signal.SIGPIPE
 
 
 def _dispatch(command: str, words: list[str]) -> int:

@@ -19,13 +19,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TextIO
 
-from robotiq_sim_bridge.cli.main import guarded
 from robotiq_sim_bridge.environments.cache import cache_dir, to_stderr
 from robotiq_sim_bridge.environments.engine import find_runtime
 from robotiq_sim_bridge.environments.meshes import mesh_root
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.settings import TABLE
+from robotiq_sim_bridge.signals import guarded
 from robotiq_sim_bridge.stage.options import SimulationOptions
 
 _OPTIONS = ("backend", "linkage", "fingertip", "gripper_usd", "tuning", "physics_rate")

@@ -11,6 +11,7 @@ from robotiq_sim_bridge.environments.cache import to_stderr
 from robotiq_sim_bridge.environments.prefix import PACKAGE
 from robotiq_sim_bridge.environments.runtime import Runtime
 from robotiq_sim_bridge.environments.testing import isaac_source, suite_runtime
+from robotiq_sim_bridge.environments.testing.locking import write_lock
 from robotiq_sim_bridge.errors import BridgeError
 
 _ROOT = PACKAGE.parent
@@ -20,7 +21,7 @@ _ISAAC_EXTENSIONS = ("isaacsim.simulation_app", "isaacsim.core.*", "isaacsim.phy
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [lint | PYTEST ARGUMENT ...]"
+    parser.usage = "%(prog)s [lint | lock NAME [UV OPTION ...] | PYTEST ARGUMENT ...]"
     parser.add_argument(
         "words",
         nargs="*",
@@ -31,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     words = arguments.words
+    if words[:1] == ["lock"] and words[1:]:
+        return write_lock(words[1], words[2:])
     suite = suite_runtime()
     if any(map(_selects_tests, words)):
         if not Path.cwd().is_relative_to(_ROOT) and not any(map(os.path.exists, words)):

@@ -37,10 +37,10 @@ def run_in_ros(module: str, *arguments: str, extras: Sequence[str] = ()) -> NoRe
 
 
 def find_ros(extras: Sequence[str] = (), report: Callable[[str], None] = to_stderr) -> Runtime:
-    """Installs what is missing first. `extras` are groups of pins.txt, which are laid over ROS's Python."""
+    """Installs what is missing first. `extras` are lock files, whose packages are laid over ROS's Python."""
     prefix = sourced_prefix()
     if prefix is None or os.environ.get(DISTRO_VARIABLE):
-        return bundled_ros(install_environment("ros-python", ["ros-python"], report), extras, report)
+        return bundled_ros(install_environment("ros-python", report=report), extras, report)
     found = sourced_ros(_sourced_pythons(prefix), extras, report)
     if found is None:
         raise BridgeError(
@@ -84,7 +84,7 @@ def sourced_ros(
 def bundled_ros(
     python: Path, extras: Sequence[str] = (), report: Callable[[str], None] = to_stderr
 ) -> Runtime:
-    """The bundled ROS 2 under `python`, an environment of ours that holds the group ros-python."""
+    """The bundled ROS 2 under `python`, an environment of ours that holds the packages of ros-python."""
     distro = os.environ.get(DISTRO_VARIABLE, "").lower() or _BUNDLED[0]
     if distro not in _BUNDLED:
         raise BridgeError(f"{DISTRO_VARIABLE}: '{distro}' is not bundled. {suggest(distro, _BUNDLED)}")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from robotiq_sim_bridge.environments.cache import build_once, folder_for, is_complete, storage_error
 from robotiq_sim_bridge.environments.interpreters import interpreters
-from robotiq_sim_bridge.environments.pins import requirements
+from robotiq_sim_bridge.environments.lock_files import requirements
 from robotiq_sim_bridge.environments.steps import probe, run_step
 from robotiq_sim_bridge.errors import BridgeError
 
@@ -30,7 +30,7 @@ _NETWORK_SIGNS = ("connect", "dns error", "timed out", "failed to fetch", "faile
 
 def find_uv(report: Callable[[str], None]) -> str:
     """The user's own uv if it is recent, or else ours, which any pip on the machine fetches."""
-    pins = requirements(["uv"])
+    pins = requirements("uv")
     folder = folder_for("uv", *pins)
     own = shutil.which("uv")
     if own and not is_complete(folder) and _version(own) >= _OLDEST_UV:

@@ -9,16 +9,16 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from robotiq_sim_bridge.environments.pins import requirements
+from robotiq_sim_bridge.environments.lock_files import requirements
 from robotiq_sim_bridge.environments.uv import find_uv
 
 PATIENCE = 120  # s
-STEM = requirements(["meshes"])[0].replace("-", "_").replace("==", "-")
+STEM = requirements("meshes")[0].replace("-", "_").replace("==", "-")
 WHEEL_NAME = f"{STEM}-py3-none-any.whl"
 PAYLOAD = bytes(range(256)) * 8192
 INSTALL = """
 import sys
-from robotiq_sim_bridge.cli.main import guarded
+from robotiq_sim_bridge.signals import guarded
 from robotiq_sim_bridge.environments.meshes import mesh_root
 sys.exit(guarded(lambda: print(mesh_root())))
 """

@@ -55,10 +55,10 @@ def test_with_neither_pip_nor_uv_the_message_names_the_package(bare_machine, tmp
 def test_an_environment_whose_python_was_removed_is_built_again(bare_machine, tmp_path, monkeypatch):
     (tmp_path / "bin/python3.12").symlink_to(REAL)
     monkeypatch.setattr("robotiq_sim_bridge.environments.install._install", lambda *_: None)
-    built = install_environment("empty", [])
+    built = install_environment("uv")
     built.unlink()
     built.symlink_to(tmp_path / "removed")
-    assert subprocess.check_output([install_environment("empty", []), "-V"]).startswith(b"Python 3.12")
+    assert subprocess.check_output([install_environment("uv"), "-V"]).startswith(b"Python 3.12")
 
 
 def test_run_works_through_a_link_from_a_directory_that_would_hide_the_package(tmp_path):

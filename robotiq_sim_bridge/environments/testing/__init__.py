@@ -1,4 +1,4 @@
-"""The environments that only the tests use, each installed when it is first asked for."""
+"""The environments that only the tests use, each installed when it is first asked for. Not in the wheel."""
 
 from __future__ import annotations
 
@@ -6,17 +6,15 @@ import os
 from pathlib import Path
 
 from robotiq_sim_bridge.environments.clean import clean_environment
-from robotiq_sim_bridge.environments.engine import GROUPS
 from robotiq_sim_bridge.environments.install import install_environment, install_files
+from robotiq_sim_bridge.environments.jobs import tool_runtime
 from robotiq_sim_bridge.environments.ros import DISTRO_VARIABLE, bundled_ros, sourced_prefix, sourced_ros
 from robotiq_sim_bridge.environments.runtime import Runtime
-
-SUITE_GROUPS = (*GROUPS["physx"], "ros-python", "viser", "test")
 
 
 def suite_runtime() -> Runtime:
     """ROS 2, both engines and the test tools in one Python. A sourced ROS 2 serves if it suits 3.12."""
-    python = install_environment("test", SUITE_GROUPS)
+    python = install_environment("test")
     prefer_sourced = sourced_prefix() and not os.environ.get(DISTRO_VARIABLE)
     ros = (sourced_ros([str(python)]) if prefer_sourced else None) or bundled_ros(python)
     engine = clean_environment()
@@ -29,16 +27,16 @@ def suite_runtime() -> Runtime:
 
 def isaac_newton_runtime() -> Runtime:
     """Newton in the version that Isaac Sim bundles."""
-    return _runtime("isaac-newton")
+    return tool_runtime("isaac-newton")
 
 
 def simready_runtime() -> Runtime:
     """NVIDIA's SimReady validator. Its commands stand beside `python`."""
-    return _runtime("simready")
+    return tool_runtime("simready")
 
 
 def colcon_runtime() -> Runtime:
-    return _runtime("colcon")
+    return tool_runtime("colcon")
 
 
 def isaac_source() -> Path:
@@ -49,8 +47,3 @@ def isaac_source() -> Path:
 def isaac_assets() -> Path:
     """The folder that holds isaacsim/ of the isaacsim-asset wheel."""
     return install_files("isaac-asset")
-
-
-def _runtime(group: str) -> Runtime:
-    python = install_environment(group, [group])
-    return Runtime("standalone", f"Running in the {group} environment.", str(python), clean_environment())
