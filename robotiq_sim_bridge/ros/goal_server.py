@@ -1,49 +1,37 @@
-"""An action server whose goals run in the worker. Each accepted goal ends exactly once."""
+"""An action whose goals run in the worker. Each accepted goal ends exactly once."""
 
 from __future__ import annotations
 
+import traceback
 from abc import ABC, abstractmethod
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from action_msgs.msg import GoalStatus
-from rclpy.action import CancelResponse, GoalResponse
-from rclpy.action.server import ServerGoalHandle
 from rclpy.node import Node
-from rclpy.qos import QoSProfile
 from rclpy.task import Future
+from unique_identifier_msgs.msg import UUID
 
-from robotiq_sim_bridge.control.arm.goal import ArmGoal
-from robotiq_sim_bridge.control.gripper.goal import GripGoal
+from robotiq_sim_bridge.control.arm.goal import ArmRequest
+from robotiq_sim_bridge.control.gripper.goal import GripperRequest
+from robotiq_sim_bridge.control.reply import Reply
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.ros.archiving_server import ArchivingActionServer
+from robotiq_sim_bridge.ros.action_server import ActionServer, Execution
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
 from robotiq_sim_bridge.session.messages import Sample
 
-Goal = TypeVar("Goal", GripGoal, ArmGoal)
+Goal = TypeVar("Goal", bound=GripperRequest | ArmRequest)
 Result = TypeVar("Result")
-
-REQUESTS = QoSProfile(depth=1000)
-"""With ROS's default of ten, a burst of requests would lose some."""
 
 
 class GoalServer(ABC, Generic[Goal, Result]):
-    def __init__(self, node: Node, simulation: RemoteSimulation, action_type: type, name: str) -> None:
+    """An exception in any of the abstract methods costs that one goal or message, and is logged."""
+
+    def __init__(self, node: Node, simulation: RemoteSimulation, action_type: Any, name: str) -> None:
         self.node, self.simulation, self.name = node, simulation, name
-        self._translated: Goal
-        self._running: dict[bytes, tuple[Goal, Future]] = {}
-        self._newest: tuple[ServerGoalHandle, Goal] | None = None
-        self._server = ArchivingActionServer(
-            node,
-            action_type,
-            name,
-            self._execute,
-            goal_callback=self._consider,
-            handle_accepted_callback=self._begin,
-            cancel_callback=self._cancel,
-            goal_service_qos_profile=REQUESTS,
-            result_service_qos_profile=REQUESTS,
-            cancel_service_qos_profile=REQUESTS,
-        )
+        self._empty_result = action_type.Result
+        self._newest: tuple[UUID, Goal] | None = None
+        self._server = ActionServer(node, action_type, name, self._start)
 
     @abstractmethod
     def translate(self, request: Any, goal_id: int) -> Goal:
@@ -57,43 +45,41 @@ class GoalServer(ABC, Generic[Goal, Result]):
     def conclude(self, goal: Goal, result: Result | None) -> tuple[int, Any]:
         """The GoalStatus and the result message. `result` is None if the simulation has ended."""
 
+    def refused(self, goal: Goal, reason: str) -> Any:
+        """The result message of a goal that the node accepted and the worker did not."""
+        return self.conclude(goal, None)[1]
+
     def publish_feedback(self, sample: Sample) -> None:
         if newest := self._newest:
-            handle, goal = newest
-            if (message := self.feedback(goal, sample)) is not None:
-                handle.publish_feedback(message)
+            goal_id, goal = newest
+            try:
+                if (message := self.feedback(goal, sample)) is not None:
+                    self._server.publish_feedback(goal_id, message)
+            except Exception:
+                self.node.get_logger().error(
+                    f"No feedback on {self.name}.\n{traceback.format_exc()}", once=True
+                )
 
-    def _consider(self, request: Any) -> GoalResponse:
+    def _start(self, goal_id: UUID, request: Any) -> Execution | None:
         try:
-            self._translated = self.translate(request, self.simulation.new_id())
-        except BridgeError as error:
-            self.node.get_logger().error(f"Rejected a goal on {self.name}. {error}")
-            return GoalResponse.REJECT
-        return GoalResponse.ACCEPT
+            goal = self.translate(request, self.simulation.new_id())
+            answer = self.simulation.ask(goal)
+        except Exception as error:
+            cause = error if isinstance(error, BridgeError) else traceback.format_exc()
+            self.node.get_logger().error(f"Rejected a goal on {self.name}. {cause}")
+            return None
+        self._newest = (goal_id, goal)
+        return Execution(self._ending(goal, answer), partial(self.simulation.cancel, goal.id))
 
-    def _begin(self, handle: ServerGoalHandle) -> None:
-        # rclpy calls this straight after `_consider`, but may start `_execute` later and out of order.
-        goal = self._translated
-        self._running[bytes(handle.goal_id.uuid)] = (goal, self.simulation.ask(goal))
-        self._newest = (handle, goal)
-        handle.execute()
-
-    def _cancel(self, handle: ServerGoalHandle) -> CancelResponse:
-        if running := self._running.get(bytes(handle.goal_id.uuid)):
-            self.simulation.cancel(running[0].id)
-        return CancelResponse.ACCEPT if running else CancelResponse.REJECT
-
-    async def _execute(self, handle: ServerGoalHandle) -> Any:
-        key = bytes(handle.goal_id.uuid)
-        goal, answer = self._running[key]
-        status, message = self.conclude(goal, await answer)
-        del self._running[key]
+    async def _ending(self, goal: Goal, answer: Future) -> tuple[int, Any]:
+        result = await answer
         if self._newest and self._newest[1] is goal:
             self._newest = None
-        if status == GoalStatus.STATUS_SUCCEEDED:
-            handle.succeed()
-        elif status == GoalStatus.STATUS_CANCELED:
-            handle.canceled()
-        else:
-            handle.abort()
-        return message
+        try:
+            if isinstance(result, Reply):
+                self.node.get_logger().error(f"Aborted a goal on {self.name}. {result.error}")
+                return GoalStatus.STATUS_ABORTED, self.refused(goal, result.error)
+            return self.conclude(goal, result)
+        except Exception:
+            self.node.get_logger().error(f"Aborted a goal on {self.name}. {traceback.format_exc()}")
+            return GoalStatus.STATUS_ABORTED, self._empty_result()

@@ -4,14 +4,18 @@ import random
 import subprocess
 import sys
 import time
+import uuid
 from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
-from action_msgs.msg import GoalStatus, GoalStatusArray
+from action_msgs.msg import GoalInfo, GoalStatus, GoalStatusArray
+from action_msgs.srv import CancelGoal
 from bridge_client import GRIPPER, LATCHED, BridgeClient, seconds
 from bridge_process import PATIENCE
+from control_msgs.action import GripperCommand
 from sensor_msgs.msg import JointState
+from unique_identifier_msgs.msg import UUID
 
 OTHER_CLIENT = """
 import sys
@@ -120,6 +124,31 @@ def test_a_result_is_kept_after_its_goal_has_left_the_status_topic(bridge):
     answer = old.wait()
     bridge.wait_until(lambda: bridge.command(0.0).wait() and not listed(old))
     assert bridge.wait(old.handle.get_result_async()) == answer
+
+
+def test_cancels_and_results_are_asked_for_as_the_action_protocol_says(bridge):
+    def cancel(**fields):
+        answer = bridge.call(CancelGoal, f"{action}/cancel_goal", goal_info=GoalInfo(**fields))
+        return answer.return_code, [info.goal_id for info in answer.goals_canceling]
+
+    action, codes = f"{GRIPPER}/gripper_cmd/_action", CancelGoal.Response
+    unknown = UUID(uuid=list(uuid.uuid4().bytes))
+    bridge.pause()
+    assert cancel() == (codes.ERROR_NONE, [])
+    assert cancel(goal_id=unknown) == (codes.ERROR_UNKNOWN_GOAL_ID, [])
+    answer = bridge.call(GripperCommand.Impl.GetResultService, f"{action}/get_result", goal_id=unknown)
+    assert answer.status == GoalStatus.STATUS_UNKNOWN
+    for how in ("all", "by id", "by stamp"):
+        goal = bridge.command(0.8)
+        goal_id, stamp = goal.handle.goal_id, goal.handle.stamp
+        assert cancel(stamp=type(stamp)(sec=stamp.sec - 1, nanosec=1)) == (codes.ERROR_NONE, [])
+        fields = {"all": {}, "by id": {"goal_id": goal_id}, "by stamp": {"stamp": stamp}}[how]
+        assert cancel(**fields) == (codes.ERROR_NONE, [goal_id])
+        bridge.step(100)
+        assert goal.wait().status == GoalStatus.STATUS_CANCELED
+        assert cancel(goal_id=goal_id) == (codes.ERROR_GOAL_TERMINATED, [])
+    again = bridge.call(GripperCommand.Impl.SendGoalService, f"{action}/send_goal", goal_id=goal_id)
+    assert not again.accepted
 
 
 def test_a_client_dies_while_it_waits(bridge, request):

@@ -217,6 +217,16 @@ def test_each_fault_of_a_spawn_has_its_code(bridge):
     assert entities(bridge) == ["block"]
 
 
+def test_a_costly_filter_is_refused_and_holds_up_nothing(bridge):
+    spawn(bridge, name="conveyor_tray_left_compartment_07_part-1")
+    filters = EntityFilters(filter="^([a-z0-9]+_?)+$")
+    costly = [bridge.start_call(GetEntities, "get_entities", filters=filters) for _ in range(3)]
+    assert bridge.state() == SimulationState.STATE_PLAYING
+    for result in (bridge.wait(call).result for call in costly):
+        assert (result.result, "too long" in result.error_message) == (Result.RESULT_OPERATION_FAILED, True)
+    assert entities(bridge, filter="^([a-z]+_)+[0-9]") == ["conveyor_tray_left_compartment_07_part-1"]
+
+
 def test_entities_are_filtered_by_name_and_by_sphere(bridge):
     def around(radius):
         return Bounds(type=Bounds.TYPE_SPHERE, points=[Vector3(x=0.3, y=-0.2, z=0.02), Vector3(x=radius)])

@@ -17,8 +17,8 @@ from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose, Twist, Vector
 from robotiq_sim_bridge.robot.tree import WORLD
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation, View
 from robotiq_sim_bridge.ros.services.entity_filter import matching_names
-from robotiq_sim_bridge.ros.services.results import Refusal, carry_out, serve
-from robotiq_sim_bridge.ros.services.spawn_request import object_to_spawn
+from robotiq_sim_bridge.ros.services.results import Refusal, carry_out, in_background, serve
+from robotiq_sim_bridge.ros.services.spawn_request import SPAWN_CODES, object_to_spawn
 from robotiq_sim_bridge.scene.object_fields import POSITION
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.session.messages import Delete, Place, Spawn
@@ -30,16 +30,17 @@ _MAX_DEPTH = 0.001  # m
 
 class EntityServices:
     def __init__(self, node: Node, simulation: RemoteSimulation, frame_prefix: str) -> None:
-        self._simulation, self._prefix = simulation, frame_prefix
+        self._node, self._simulation, self._prefix = node, simulation, frame_prefix
         changing = MutuallyExclusiveCallbackGroup()  # Each is checked against what the one before left.
-        serve(node, GetEntities, "get_entities", self._list)
+        serve(node, GetEntities, "get_entities", self._list, MutuallyExclusiveCallbackGroup())
         serve(node, GetEntityState, "get_entity_state", self._get)
         serve(node, SetEntityState, "set_entity_state", self._set, changing)
         serve(node, SpawnEntity, "spawn_entity", self._spawn, changing)
         serve(node, DeleteEntity, "delete_entity", self._delete, changing)
 
     async def _list(self, request: Any, response: Any) -> None:
-        response.entities = matching_names(_as_it_stands(self._simulation.view), request.filters)
+        scene = _as_it_stands(self._simulation.view)
+        response.entities = await in_background(self._node, lambda: matching_names(scene, request.filters))
 
     async def _get(self, request: Any, response: Any) -> None:
         scene, snapshot = self._simulation.view
@@ -78,10 +79,11 @@ class EntityServices:
         pose = _placed(frame, given.pose, response.INVALID_POSE)
         links = simulation.link_poses(view.snapshot)
         # A pose that was left out reads as the world's origin, where the arm stands.
-        item = object_to_spawn(
-            request, simulation.robot, _as_it_stands(view), links, None if pose == IDENTITY else pose
+        place, others = None if pose == IDENTITY else pose, _as_it_stands(view)
+        item = await in_background(  # A mesh can take long to read.
+            self._node, lambda: object_to_spawn(request, simulation.robot, others, links, place)
         )
-        await carry_out(simulation, Spawn(simulation.new_id(), item))
+        await carry_out(simulation, Spawn(simulation.new_id(), item), **SPAWN_CODES)
         response.entity_name = item.name
 
     async def _delete(self, request: Any, _: Any) -> None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Collection
 from typing import Any
 
 from simulation_interfaces.msg import Bounds, Result
 
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.files.patterns import PatternError, match_names
 from robotiq_sim_bridge.geometry.overlap import Solid, overlap, solids_at
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.geometry.shapes import Sphere
@@ -30,7 +32,8 @@ _CLASSES = {
     "upper": "A-Z",
     "xdigit": "0-9a-fA-F",
 }
-_FARTHEST = 1e6
+_FARTHEST = 1e6  # m
+_TIME_TO_MATCH = 0.25  # s
 
 
 def matching_names(scene: Scene, filters: Any) -> list[str]:
@@ -39,22 +42,25 @@ def matching_names(scene: Scene, filters: Any) -> list[str]:
         raise Refusal(
             Result.RESULT_FEATURE_UNSUPPORTED, "Entities have no categories or tags. Filter by name."
         )
-    pattern, sphere = _pattern(filters.filter), _sphere(filters.bounds)
+    sphere, named = _sphere(filters.bounds), _named(filters.filter, [item.name for item in scene])
     return [
         item.name
         for item in scene
-        if pattern.search(item.name)
+        if item.name in named
         and (
             sphere is None or any(overlap(sphere, solid) for solid in solids_at(item.colliders, item.pose, 0))
         )
     ]
 
 
-def _pattern(text: str) -> re.Pattern[str]:
+def _named(text: str, names: list[str]) -> Collection[str]:
+    if not text:
+        return names
+    pattern = re.sub(r"\[:([a-z]+):\]", lambda found: _CLASSES.get(found[1], found[0]), text)
     try:
-        return re.compile(re.sub(r"\[:([a-z]+):\]", lambda found: _CLASSES.get(found[1], found[0]), text))
-    except (re.error, OverflowError, RecursionError) as error:
-        raise BridgeError(f"The filter '{text}' is no regular expression: {error}.") from None
+        return match_names([pattern], names, whole=False, seconds=_TIME_TO_MATCH)[pattern]
+    except PatternError as error:
+        raise BridgeError(f"The filter {error}") from None
 
 
 def _sphere(bounds: Any) -> Solid | None:

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import threading
+import traceback
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from rclpy.callback_groups import CallbackGroup
 from rclpy.node import Node
+from rclpy.task import Future
 from simulation_interfaces.msg import Result
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.ros.goal_server import REQUESTS
+from robotiq_sim_bridge.ros.action_server import REQUESTS
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
 from robotiq_sim_bridge.session.messages import Request
+
+T = TypeVar("T")
 
 
 class Refusal(BridgeError):
@@ -39,12 +44,36 @@ def serve(
         except BridgeError as error:
             code = error.code if isinstance(error, Refusal) else Result.RESULT_OPERATION_FAILED
             response.result = Result(result=code, error_message=str(error))
+        except Exception as error:
+            node.get_logger().error(f"Failed to serve {name}. {traceback.format_exc()}")
+            message = f"The bridge failed with {error!r}. Its log has the traceback."
+            response.result = Result(result=Result.RESULT_OPERATION_FAILED, error_message=message)
         return response
 
     node.create_service(service_type, name, callback, qos_profile=REQUESTS, callback_group=group)
 
 
-async def carry_out(simulation: RemoteSimulation, request: Request) -> None:
+async def carry_out(simulation: RemoteSimulation, request: Request, **codes: int) -> None:
+    """`codes` has the result code for each kind of error that the service has one for."""
     reply = await simulation.ask(request)
-    if reply is None or reply.error:
-        raise BridgeError(reply.error if reply else "The simulation has ended.")
+    if reply is None:
+        raise BridgeError("The simulation has ended.")
+    if reply.error:
+        raise Refusal(codes.get(reply.kind, Result.RESULT_OPERATION_FAILED), reply.error)
+
+
+async def in_background(node: Node, work: Callable[[], T]) -> T:
+    """Runs slow work on a thread, while the node goes on serving goals and other services."""
+    executor = node.executor
+    future = Future(executor=executor)
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+        executor.wake()
+
+    threading.Thread(target=run, daemon=True).start()
+    result: T = await future
+    return result

@@ -14,21 +14,26 @@ from robotiq_sim_bridge.files.yaml_file import parse_yaml
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.ros.services.results import Refusal
+from robotiq_sim_bridge.ros.services.versions import resource_of
 from robotiq_sim_bridge.scene.file import MAX_OBJECTS, read_object
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 from robotiq_sim_bridge.settings import TABLE
 
 _CODES = SpawnEntity.Response
 _EXAMPLE = "{shape: box, size: [0.04, 0.04, 0.04]}"
-_IN_THE_OPEN = Pose((0.0, 0.0, 5.0))
+SPAWN_CODES = {
+    "InvalidName": _CODES.NAME_INVALID,
+    "NameTaken": _CODES.NAME_NOT_UNIQUE,
+    "InvalidPose": _CODES.INVALID_POSE,
+}
 
 
 def object_to_spawn(
     request: Any, robot: Robot, others: Scene, links: Mapping[str, Pose], pose: Pose | None
 ) -> SceneObject:
-    text = request.resource_string
+    uri, text = resource_of(request)
     how = f"Give one object of a scene file as resource_string, as in {_EXAMPLE}."
-    if request.uri or text.lstrip().startswith(("<", "#usda")):
+    if uri or text.lstrip().startswith(("<", "#usda")):
         raise Refusal(_CODES.UNSUPPORTED_FORMAT, f"A uri, SDF, URDF, MJCF or USD can't be spawned. {how}")
     if not text.strip():
         raise Refusal(_CODES.NO_RESOURCE, f"There is nothing to spawn. {how}")
@@ -42,12 +47,9 @@ def object_to_spawn(
     except BridgeError as error:
         if len(others) >= MAX_OBJECTS:
             raise
-        # The name, the text or the place is at fault. Each is tried alone.
-        with _failing_as(_CODES.NAME_INVALID):
-            read_object(_EXAMPLE, robot, (), links, name, _IN_THE_OPEN)
-        with _failing_as(_CODES.RESOURCE_PARSE_ERROR):
-            read_object(text, robot, (), links, name, _IN_THE_OPEN)
-        raise Refusal(_CODES.INVALID_POSE, str(error)) from None
+        raise Refusal(
+            SPAWN_CODES.get(type(error).__name__, _CODES.RESOURCE_PARSE_ERROR), str(error)
+        ) from None
 
 
 def _own_name(document: object) -> str:

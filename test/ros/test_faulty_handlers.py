@@ -1,0 +1,70 @@
+"""An exception in a handler costs one request. The handlers here are broken on purpose."""
+
+from types import SimpleNamespace
+
+import pytest
+from action_msgs.msg import GoalStatus
+from bridge_client import GRIPPER, BridgeClient
+from control_msgs.action import GripperCommand
+from rclpy.task import Future
+from simulation_interfaces.msg import Result
+from simulation_interfaces.srv import DeleteEntity
+
+from robotiq_sim_bridge.control.reply import Reply
+from robotiq_sim_bridge.ros.goal_server import GoalServer
+from robotiq_sim_bridge.ros.services.results import in_background, serve
+
+IN_TRANSLATE, IN_CONCLUDE, IN_THE_WORKER, NOWHERE = 1.0, 2.0, 3.0, 4.0
+
+
+class Faulty(GoalServer):
+    """A goal's position says where it fails."""
+
+    def translate(self, request, goal_id):
+        assert request.command.position != IN_TRANSLATE
+        return SimpleNamespace(id=goal_id, fails=request.command.position)
+
+    def feedback(self, goal, sample):
+        raise ZeroDivisionError
+
+    def conclude(self, goal, result):
+        assert goal.fails != IN_CONCLUDE
+        return GoalStatus.STATUS_SUCCEEDED, GripperCommand.Result(reached_goal=result is not None)
+
+
+@pytest.fixture
+def client(domain):
+    with BridgeClient(domain) as client:
+        yield client
+
+
+def test_a_goal_is_rejected_or_aborted(client):
+    answers = []
+
+    def ask(goal):
+        answers.append(Future(executor=client.executor))
+        return answers[-1]
+
+    simulation = SimpleNamespace(new_id=lambda: 1, ask=ask, cancel=print)
+    server = Faulty(client.node, simulation, GripperCommand, f"{GRIPPER}/gripper_cmd")
+    assert not client.command(IN_TRANSLATE).handle.accepted
+    for fails, answer, ending in [
+        (IN_CONCLUDE, "done", (GoalStatus.STATUS_ABORTED, False)),
+        (IN_THE_WORKER, Reply(1, "No."), (GoalStatus.STATUS_ABORTED, False)),
+        (NOWHERE, "done", (GoalStatus.STATUS_SUCCEEDED, True)),
+    ]:
+        goal = client.command(fails)
+        assert goal.handle.accepted
+        server.publish_feedback(None)
+        answers[-1].set_result(answer)
+        assert (goal.wait().status, goal.wait().result.reached_goal) == ending
+
+
+def test_a_service_answers_with_a_failure(client):
+    async def handle(request, _):
+        await in_background(client.node, lambda: int(request.entity))
+
+    serve(client.node, DeleteEntity, "parse", handle)
+    failed = client.call(DeleteEntity, "parse", entity="one").result
+    assert (failed.result, "ValueError" in failed.error_message) == (Result.RESULT_OPERATION_FAILED, True)
+    client.succeed(DeleteEntity, "parse", entity="1")
