@@ -1,1 +1,22 @@
 """A simulated UR5e and Robotiq 2F-85 for ROS 2 that grips with the force and speed it is asked for."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from robotiq_sim_bridge.api.cell import Cell
+    from robotiq_sim_bridge.errors import BridgeError
+
+__all__ = ["BridgeError", "Cell"]
+
+_HOMES = {"BridgeError": "errors", "Cell": "api.cell"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Imports on first use: `./run` and the pytest plugin load this package before numpy is wanted."""
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, TypeVar
 
 from robotiq_sim_bridge.backends.registry import BACKENDS
@@ -62,7 +63,7 @@ class Setting:
 
     def parse(self, name: str, given: object) -> Value:
         """From a launch argument's text, or from a value in YAML or in a parameter."""
-        text = str(given) if isinstance(given, Value) else f"a {type(given).__name__}"
+        text = str(given) if isinstance(given, str | Real) else f"a {type(given).__name__}"
         if isinstance(self.default, bool):
             if text.lower() not in _TRUTHS:
                 raise BridgeError(f"{name} can't be '{text}'. {suggest(text, ('true', 'false'))}")

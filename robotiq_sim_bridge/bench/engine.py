@@ -22,12 +22,14 @@ from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.scene.file import read_scene
 from robotiq_sim_bridge.session.channel import Channel, ChannelClosed
+from robotiq_sim_bridge.session.framing import encode
 from robotiq_sim_bridge.session.loop import Loop
-from robotiq_sim_bridge.session.messages import Credit, Message, Sample, Start
+from robotiq_sim_bridge.session.messages import Credit, Start
 from robotiq_sim_bridge.simulation.simulation import Simulation
 from robotiq_sim_bridge.stage.options import SimulationOptions
 
 _STEPS = 5000
+_CREDIT = encode(Credit(1))
 
 
 class _EagerNode(Channel):
@@ -35,19 +37,14 @@ class _EagerNode(Channel):
 
     def __init__(self, done: Callable[[], bool]) -> None:
         self._ends, self._done = socket.socketpair(), done
-        self._samples = 0
         super().__init__(self._ends[0])
 
-    def send(self, message: Message) -> None:
-        super().send(message)
+    def send_frame(self, frame: bytes) -> None:
+        super().send_frame(frame)
         self._ends[1].recv(1 << 20)
-        self._samples += isinstance(message, Sample)
-
-    def receive(self, timeout: float | None) -> list[Message]:
         if self._done():
             raise ChannelClosed
-        taken, self._samples = self._samples, 0
-        return [*super().receive(timeout), Credit(taken)]
+        self._ends[1].send(_CREDIT)
 
 
 def steps(simulation: Simulation) -> dict[str, float]:
@@ -63,7 +60,7 @@ def steps(simulation: Simulation) -> dict[str, float]:
     first, start = simulation.steps, Start(simulation.options, simulation.scene, 0.0, 100.0)
     begun = time.perf_counter()
     with contextlib.suppress(ChannelClosed):
-        Loop(simulation, _EagerNode(lambda: simulation.steps - first >= _STEPS), start).run()
+        Loop(simulation, [_EagerNode(lambda: simulation.steps - first >= _STEPS)], start).run()
     loop = (simulation.steps - first) / (time.perf_counter() - begun)
     state = simulation.snapshot()
     if state.object_poses[0, 2] < 0.05:

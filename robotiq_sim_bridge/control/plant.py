@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from robotiq_sim_bridge.geometry.contact import Contact
+from robotiq_sim_bridge.geometry.pose import Wrench
 from robotiq_sim_bridge.robot.linkage import Linkage
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.rig import Drives
@@ -27,3 +28,5 @@ class Plant:
     """Tells the user, through every front end."""
     contacts: Callable[[], Sequence[Contact]]
     """Those of the last step. Reading them costs about as much as a physics step."""
+    flange: Callable[[], Wrench]
+    """The load on the flange in `tool0`, never zeroed."""

@@ -2,66 +2,92 @@
 
 from __future__ import annotations
 
-import math
 import time
-from collections.abc import Sequence
-from typing import Any
 
+from builtin_interfaces.msg import Time
 from rclpy.node import Node
 
 from robotiq_sim_bridge.ros.description import DescriptionPublisher
-from robotiq_sim_bridge.ros.goal_server import GoalServer
 from robotiq_sim_bridge.ros.markers import MarkerPublisher
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
 from robotiq_sim_bridge.ros.state_topics import ClockTopic, StateTopics
 from robotiq_sim_bridge.ros.transforms import TransformPublisher
 from robotiq_sim_bridge.session.messages import Sample
-from robotiq_sim_bridge.session.pacing import period_index
+from robotiq_sim_bridge.session.pacing import MIN_FRAME_RATE, period_index, sample_rate
 
-_MIN_FRAME_RATE = 30.0
 _MAX_WALL_FRAME_RATE = 60.0
-
-
-def sample_rate(publish_rate: float) -> float:
-    """The least multiple of `publish_rate` that also serves TF, markers and feedback."""
-    return publish_rate * math.ceil(_MIN_FRAME_RATE / publish_rate)
+_REPEATS = 4  # A subscriber can be known here a moment before it is ready to receive.
 
 
 class Outputs:
-    def __init__(self, node: Node, simulation: RemoteSimulation, frame_prefix: str) -> None:
-        settings = simulation.settings
-        self._simulation = simulation
-        self._description = DescriptionPublisher(node, simulation.robot, frame_prefix)
+    def __init__(self, node: Node, simulation: RemoteSimulation) -> None:
+        settings, prefix = simulation.settings, simulation.frame_prefix
+        self._node, self._simulation = node, simulation
+        self._description = DescriptionPublisher(node, simulation.robot, prefix)
         self._clock = ClockTopic(node) if settings.publish_clock else None
-        self._states = StateTopics(node, simulation.robot, frame_prefix)
-        self._transforms = TransformPublisher(node, simulation, frame_prefix) if settings.publish_tf else None
-        self._markers = MarkerPublisher(node, frame_prefix)
+        self._states = StateTopics(node, simulation.robot, prefix)
+        self._transforms = TransformPublisher(node, simulation, prefix) if settings.publish_tf else None
+        self._markers = MarkerPublisher(node, simulation.object_prefix)
         samples = sample_rate(settings.publish_rate)
-        frame_rate = samples / (samples // _MIN_FRAME_RATE)
+        frame_rate = samples / (samples // MIN_FRAME_RATE)
         hurried = not 0 < settings.real_time_factor <= 1
         self._state_cadence = _Cadence(settings.publish_rate)
         self._frame_cadence = _Cadence(frame_rate, 1 / _MAX_WALL_FRAME_RATE if hurried else 0.0)
+        self._last = Sample(simulation.view.snapshot, 0, True)
+        self._subscribers: set[bytes] | None = None
+        """Those that were there at the last heartbeat. None while playing."""
+        self._repeats_left = 0
 
-    def publish(self, sample: Sample, actions: Sequence[GoalServer[Any, Any]]) -> None:
-        view = self._simulation.view
-        stamp = self._simulation.stamp(view.snapshot.time)
+    def publish(self, sample: Sample) -> None:
+        self._last = sample
+        stamp = self._simulation.stamp(sample.snapshot.time)
         if self._state_cadence.due(sample):
-            self.publish_clock()
-            self._states.publish(stamp, view.snapshot)
+            self._publish_state(stamp, sample)
         if self._frame_cadence.due(sample):
-            if self._transforms:
-                self._transforms.publish(stamp, view)
-            self._markers.publish(stamp, view.scene, view.snapshot.object_poses)
-            for action in actions:
-                action.publish_feedback(sample)
+            self._publish_frame(stamp, sample)
 
-    def publish_clock(self) -> None:
+    def heartbeat(self, playing: bool) -> None:
+        """During a pause, it repeats the present state for subscribers that are new."""
+        known, self._subscribers = self._subscribers, None if playing else self._present_subscribers()
+        if self._subscribers is None:
+            self._repeats_left = 0
+            return
+        if known is not None and self._subscribers - known:
+            self._repeats_left = _REPEATS
+        if self._repeats_left:
+            self._repeats_left -= 1
+            stamp = self._simulation.stamp(self._last.snapshot.time)
+            self._publish_state(stamp, self._last)
+            self._publish_frame(stamp, self._last)
+        elif self._clock:
+            self._clock.publish(self._last.snapshot.time)
+
+    def _publish_state(self, stamp: Time, sample: Sample) -> None:
         if self._clock:
-            self._clock.publish(self._simulation.view.snapshot.time)
+            self._clock.publish(sample.snapshot.time)
+        self._states.publish(stamp, sample.snapshot)
+        for output in self._simulation.state_outputs:
+            output(stamp, sample)
+
+    def _publish_frame(self, stamp: Time, sample: Sample) -> None:
+        view = self._simulation.view
+        if self._transforms:
+            self._transforms.publish(stamp, view)
+        self._markers.publish(stamp, view.scene, view.snapshot.object_poses)
+        for output in self._simulation.frame_outputs:
+            output(stamp, sample)
+
+    def _present_subscribers(self) -> set[bytes]:
+        topics = {publisher.topic_name for publisher in self._node.publishers} - {"/parameter_events"}
+        return {
+            bytes(each.endpoint_gid)
+            for topic in topics
+            for each in self._node.get_subscriptions_info_by_topic(topic)
+        }
 
 
 class _Cadence:
-    """Picks one sample in each period of simulated time, and every landmark, but no state twice."""
+    """Picks one sample in each period of simulated time, and every forced one, but no state twice."""
 
     def __init__(self, rate: float, wall_spacing: float = 0.0) -> None:
         self._rate, self._wall_spacing = rate, wall_spacing
@@ -71,7 +97,7 @@ class _Cadence:
     def due(self, sample: Sample) -> bool:
         period, now = period_index(sample.snapshot.time, self._rate), time.monotonic()
         regular = period != self._period and now >= self._not_before
-        if sample.revision == self._revision or not (regular or sample.landmark):
+        if sample.revision == self._revision or not (regular or sample.forced):
             return False
         self._period, self._revision, self._not_before = period, sample.revision, now + self._wall_spacing
         return True

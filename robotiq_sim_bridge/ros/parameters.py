@@ -64,6 +64,12 @@ class BridgeNode(Node):
             handler.destroy()
         return publisher
 
+    def report(self, text: str) -> None:
+        self.get_logger().info(text)
+
+    def warn(self, text: str) -> None:
+        self.get_logger().warning(text)
+
     def declare_fact(self, name: str, value: float, description: str) -> None:
         descriptor = ParameterDescriptor(description=description, read_only=True)
         self.declare_parameter(name, value, descriptor, ignore_override=True)

@@ -1,98 +1,84 @@
-"""The simulation as the node's actions and services see it: its latest state, and a way to ask it things."""
+"""A session as the node's actions, services and topics need it: with ROS's futures, stamps and names."""
 
 from __future__ import annotations
 
-import itertools
-import threading
+import concurrent.futures
 import time
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 from builtin_interfaces.msg import Time
+from diagnostic_msgs.msg import DiagnosticStatus
 from rclpy.executors import Executor
 from rclpy.task import Future
 
-from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose
-from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.robot.tree import WORLD
-from robotiq_sim_bridge.scene.scene import Scene
-from robotiq_sim_bridge.session.messages import Answer, Cancel, Ready, Request, RunState, Sample
-from robotiq_sim_bridge.session.worker_process import WorkerProcess
-from robotiq_sim_bridge.settings import Settings
-from robotiq_sim_bridge.simulation.snapshot import Snapshot
+from robotiq_sim_bridge.session.messages import Cancel, Request, RunState, Sample
+from robotiq_sim_bridge.session.session import Session, View
 
+__all__ = ["RemoteSimulation", "View", "ros_time"]
 
-class View(NamedTuple):
-    """A state with the objects that its rows belong to. Take it once, as another thread replaces it."""
-
-    scene: Scene
-    snapshot: Snapshot
+Output = Callable[[Time, Sample], None]
 
 
 class RemoteSimulation:
-    def __init__(
-        self, worker: WorkerProcess, executor: Executor, settings: Settings, scene: Scene, ready: Ready
-    ) -> None:
-        self.settings = settings
-        self.robot = build_robot(settings.fingertip)
-        self.linkage = ready.linkage
-        self.view = View(scene, ready.snapshot)
-        self.state = RunState.PLAYING
-        self._worker, self._executor = worker, executor
-        self._ids = itertools.count(1)
-        self._lock = threading.Lock()
-        self._waiting: dict[int, Future] = {}
-        self._gone = False
-        self._carried: dict[str, tuple[int | None, Pose]] = {}
-        for link in self.robot.tree.links:
-            carrier, offset = self.robot.tree.carrier(link.name)
-            row, pose = (None, IDENTITY) if carrier == WORLD else ready.links[carrier]
-            self._carried[link.name] = (row, pose @ offset)
+    def __init__(self, session: Session, executor: Executor, namespace: str) -> None:
+        self.session, self._executor = session, executor
+        self.settings, self.robot, self.linkage = session.settings, session.robot, session.linkage
+        self.new_id, self.link_poses = session.new_id, session.link_poses
+        self.object_prefix = f"{namespace}/".lstrip("/")
+        """Goes before the name of each object's frame."""
+        self.frame_prefix = self.object_prefix + self.settings.tf_prefix
+        self.state_outputs: list[Output] = []
+        self.frame_outputs: list[Output] = []
+        self.diagnostics: list[Callable[[], DiagnosticStatus]] = []
 
-    def new_id(self) -> int:
-        return next(self._ids)
+    @property
+    def view(self) -> View:
+        return self.session.view
 
-    def ask(self, request: Request) -> Future:
-        """Await the answer in a callback. It is None if the simulation ends first."""
-        future = Future(executor=self._executor)
-        with self._lock:
-            if self._gone:
-                future.set_result(None)
-            else:
-                self._worker.send(request)
-                self._waiting[request.id] = future
-        return future
+    @property
+    def state(self) -> RunState:
+        return self.session.state
 
-    def cancel(self, goal: int) -> None:
-        self._worker.send(Cancel(goal))
+    @state.setter
+    def state(self, _: RunState) -> None:
+        """The worker owns it."""
+
+    def frame(self, link: str) -> str:
+        return link if link == WORLD else self.frame_prefix + link
+
+    def joint(self, name: str) -> str:
+        return self.settings.tf_prefix + name
 
     def stamp(self, simulated: float) -> Time:
         """The time of a state that has just arrived, on the clock that `use_sim_time` chooses."""
         return ros_time(simulated if self.settings.use_sim_time else time.time())
 
-    def link_poses(self, snapshot: Snapshot) -> dict[str, Pose]:
-        """Every link in `world`, from the engine's bodies."""
-        bodies = [Pose.from_row(row) for row in snapshot.body_poses.tolist()]
-        poses = {WORLD: IDENTITY}
-        for name, (row, pose) in self._carried.items():
-            poses[name] = pose if row is None else bodies[row] if pose == IDENTITY else bodies[row] @ pose
-        return poses
+    def ask(self, request: Request) -> Future:
+        """Await the answer in a callback. It is None if the simulation ends first."""
+        future = Future(executor=self._executor)
 
-    def observe(self, sample: Sample) -> None:
-        self.view = View(self.view.scene if sample.scene is None else sample.scene, sample.snapshot)
+        def pass_on(answer: concurrent.futures.Future[Any]) -> None:
+            future.set_result(None if answer.exception() else answer.result())
+            self._executor.wake()
 
-    def answer(self, answer: Answer) -> None:
-        with self._lock:
-            self._waiting.pop(answer.id).set_result(answer)
-        self._executor.wake()
+        self.session.ask(request).add_done_callback(pass_on)
+        return future
 
-    def abandon(self) -> None:
-        """Answers None to all that waits, now and from now on."""
-        with self._lock:
-            self._gone = True
-            waiting, self._waiting = self._waiting, {}
-        for future in waiting.values():
-            future.set_result(None)
-        self._executor.wake()
+    def cancel(self, goal: int) -> None:
+        self.session.send(Cancel(goal))
+
+    def on_state(self, output: Output) -> None:
+        """Has it called at `publish_rate`, on the thread that publishes."""
+        self.state_outputs.append(output)
+
+    def on_frame(self, output: Output) -> None:
+        """The same at the rate of TF, which is 30 Hz or a little more."""
+        self.frame_outputs.append(output)
+
+    def on_diagnostics(self, status: Callable[[], DiagnosticStatus]) -> None:
+        self.diagnostics.append(status)
 
 
 def ros_time(seconds: float) -> Time:

@@ -1,4 +1,4 @@
-"""One end of the socket pair between the node and the worker."""
+"""One end of the socket pair between a worker and a client."""
 
 from __future__ import annotations
 
@@ -18,6 +18,9 @@ class Channel:
         self._socket = end
         self._decoder = Decoder()
 
+    def fileno(self) -> int:
+        return self._socket.fileno()
+
     def send(self, message: Message) -> None:
         self.send_frame(encode(message))
 
@@ -31,6 +34,10 @@ class Channel:
         """What has arrived, after waiting up to `timeout` seconds for the first bytes. It may be nothing."""
         if not select.select([self._socket], [], [], timeout)[0]:
             return []
+        return self.read()
+
+    def read(self) -> list[Message]:
+        """The same, once there are bytes to read."""
         try:
             data = self._socket.recv(1 << 16)
         except OSError as error:

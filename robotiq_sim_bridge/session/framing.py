@@ -117,4 +117,4 @@ def _build(value: Any, arrays: bytearray) -> Any:
 
 
 def _garbled(what: str) -> BridgeError:
-    return BridgeError(f"The link between the node and the simulation is garbled ({what}). Launch again.")
+    return BridgeError(f"The link to the simulation is garbled ({what}). Launch again.")

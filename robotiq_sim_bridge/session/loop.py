@@ -1,157 +1,218 @@
-"""Steps the simulation in time with the wall, and serves the node's requests between steps."""
+"""Steps the simulation in time with the wall, and serves the clients' requests between steps."""
 
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from typing import NoReturn
 
-from robotiq_sim_bridge.control.arm.goal import ArmGoal
-from robotiq_sim_bridge.control.gripper.goal import GripGoal
+from robotiq_sim_bridge.control.arm.goal import ArmRequest
+from robotiq_sim_bridge.control.gripper.goal import GripperRequest
 from robotiq_sim_bridge.control.reply import Reply
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.session import messages
 from robotiq_sim_bridge.session.channel import Channel
-from robotiq_sim_bridge.session.messages import PULSE_PERIOD, Answer, RunState
+from robotiq_sim_bridge.session.clients import Client, Clients
+from robotiq_sim_bridge.session.framing import encode
+from robotiq_sim_bridge.session.journal import Journal
+from robotiq_sim_bridge.session.messages import HEARTBEAT_PERIOD, Answer, RunState
 from robotiq_sim_bridge.session.pacing import Pacer
 from robotiq_sim_bridge.session.sampler import Sampler
+from robotiq_sim_bridge.session.waits import Waits
 from robotiq_sim_bridge.simulation.simulation import Simulation
 
-_LOOK_PERIOD = 0.002
-_LONGEST_WAIT = 0.03  # An engine with a window draws between waits.
+_POLL_PERIOD = 0.002  # s. Flat out, polling after every tick would take a good part of the time.
+_LONGEST_SLEEP = 0.03  # s. An engine with a window draws between sleeps.
+
+
+class AlreadyInState(BridgeError):
+    pass
 
 
 class Loop:
-    def __init__(self, simulation: Simulation, channel: Channel, start: messages.Start) -> None:
-        self._simulation, self._channel = simulation, channel
-        self._paced = start.real_time_factor > 0
-        self._hurried = not 0 < start.real_time_factor <= 1
+    def __init__(self, simulation: Simulation, channels: Sequence[Channel], start: messages.Start) -> None:
+        self._simulation, self._clients = simulation, Clients(channels)
+        self._lockstep, self._paced = start.lockstep, start.real_time_factor > 0
         self._pacer = Pacer(start.real_time_factor, time.monotonic())
-        self._sampler = Sampler(simulation, channel, start)
-        self._state = RunState.PLAYING
-        self._stepping: messages.Step | None = None
-        self._steps_left = 0
-        self._pulse_due = self._look_due = 0.0
+        self._sampler = Sampler(simulation, self._clients, start)
+        self._state = RunState.PAUSED if start.lockstep else RunState.PLAYING
+        self._waits = Waits()
+        self._stepping = 0
+        """The id of the `Step` that is being taken, or 0."""
+        self._heartbeat_due = self._poll_due = 0.0
 
     def run(self) -> NoReturn:
-        """Ends with ChannelClosed when the node goes, or with BridgeError when the physics fails."""
-        simulation = self._simulation
-        rig = simulation.rig
-        links = {name: (rig.bodies.index(body), pose) for name, (body, pose) in rig.links.items()}
-        self._channel.send(messages.Ready(simulation.options, rig.linkage, links, simulation.snapshot()))
+        """Ends with ChannelClosed when the owner goes, or with BridgeError when the physics fails."""
+        # The owner comes last: it starts to count silence, and a guest may be slow to read.
+        for client in reversed(self._clients.all):
+            self._clients.send(client, encode(self._ready(client.first_id)))
+        self._pacer.restart(time.monotonic())
+        self._report()
         while True:
-            # Flat out, a tick is so short that looking round after each would take a good part of the time.
-            if (wait := self._wait()) or time.monotonic() >= self._look_due:
-                self._look_round(wait)
-                wait = self._wait()
-            if not wait:
+            if (sleep := self._time_to_sleep()) or time.monotonic() >= self._poll_due:
+                self._poll(sleep)
+                sleep = self._time_to_sleep()
+            if not sleep:
                 self._advance()
-            for grip in simulation.gripper.take_results():
-                self._answer(grip)
-            for move in simulation.arm.take_results():
-                self._answer(move)
+                self._report()
 
-    def _look_round(self, wait: float) -> None:
-        for message in self._channel.receive(wait):
-            self._serve(message)
+    def _ready(self, first_id: int) -> messages.Ready:
+        simulation, snapshot = self._simulation, self._sampler.snapshot()
+        linkage, links = simulation.rig.linkage, simulation.link_rows
+        return messages.Ready(
+            simulation.options, linkage, links, simulation.scene, snapshot, self._state, first_id
+        )
+
+    def _time_to_sleep(self) -> float:
+        if self._state is RunState.PLAYING:
+            return min(self._pacer.wait(time.monotonic()), _LONGEST_SLEEP) if self._paced else 0.0
+        return 0.0 if self._stepping or (self._lockstep and self._waits.pending) else _LONGEST_SLEEP
+
+    def _poll(self, timeout: float) -> None:
+        for client, message in self._clients.receive(timeout):
+            self._serve(client, message)
+            self._report()
         now = time.monotonic()
-        self._look_due = now + _LOOK_PERIOD
-        if now >= self._pulse_due:
-            self._pulse()
+        self._poll_due = now + _POLL_PERIOD
+        if now >= self._heartbeat_due:
+            self._send_heartbeat()
         self._simulation.engine.idle()
 
-    def _wait(self) -> float:
-        if self._state is RunState.PLAYING:
-            return min(self._pacer.wait(time.monotonic()), _LONGEST_WAIT) if self._paced else 0.0
-        return 0.0 if self._stepping else _LONGEST_WAIT
-
     def _advance(self) -> None:
+        """Goes to the end of the control tick at most, so that a result comes at the same step every time."""
         simulation = self._simulation
-        count = self._sampler.due_step - simulation.steps
-        if self._stepping:
-            count = min(count, self._steps_left)
-            self._steps_left -= count
+        count = int(
+            min(simulation.steps_left, self._sampler.due_step - simulation.steps, self._waits.steps_left)
+        )
         simulation.step(count)
         now = time.monotonic()
+        self._waits.count(count)
         self._pacer.advance(count * simulation.options.time_step, now)
-        self._sampler.stepped(now, self._hurried or self._stepping is not None)
-        if self._stepping and not self._steps_left:
-            self._end_stepping("")
+        self._sampler.stepped(now, hurried=self._stepping != 0)
 
-    def _serve(self, message: messages.Message) -> None:
+    def _report(self) -> None:
         simulation = self._simulation
+        answers: list[Answer] = [*simulation.gripper.take_results(), *simulation.arm.take_results()]
+        while simulation.warnings:
+            notice = messages.Notice(simulation.warnings.pop(0))
+            self._log(notice)
+            self._clients.broadcast(notice)
+        for answer in answers:
+            self._answer(answer)
+        if self._waits.may_be_over:
+            for wait in self._waits.take_finished():
+                self._answer(Reply(wait))
+
+    def _serve(self, client: Client, message: messages.Message) -> None:
         match message:
             case messages.Credit():
-                self._sampler.credit += message.samples
-            case GripGoal():
-                simulation.gripper.command(message)
-            case ArmGoal():
-                simulation.arm.command(message)
+                client.credit += message.samples
+            case messages.WatchContacts():
+                client.watches_contacts = message.wanted
             case messages.Cancel():
-                simulation.gripper.cancel(message.goal)
-                simulation.arm.cancel(message.goal)
-            case messages.Step():
-                self._begin_stepping(message)
-            case messages.SetState():
-                self._set_state(message)
-            case messages.Reset():
-                self._end_stepping("The simulation was reset before all steps were taken.")
-                self._edit(message)
-            case messages.Spawn() | messages.Delete() | messages.Place():
-                self._edit(message)
+                self._log(message)
+                self._simulation.gripper.cancel(message.goal)
+                self._simulation.arm.cancel(message.goal)
+                self._end_wait(message.goal, "The wait was canceled.")
+            case _ if isinstance(message, messages.Request):
+                self._waits.asked(message.id)
+                self._log(message)
+                try:
+                    self._carry_out(message)
+                except BridgeError as error:
+                    self._answer(Reply(message.id, str(error), type(error).__name__))
 
-    def _set_state(self, request: messages.SetState) -> None:
-        self._end_stepping("The simulation's state was set before all steps were taken.")
-        self._state = request.state
-        if request.state is RunState.STOPPED:
-            self._edit(messages.Reset(request.id))
+    def _carry_out(self, request: messages.Request) -> None:
+        """Raises BridgeError to refuse it."""
+        simulation = self._simulation
+        if isinstance(request, GripperRequest):
+            simulation.gripper.command(request)
+            self._sampler.changed()
+        elif isinstance(request, ArmRequest):
+            simulation.arm.command(request)
+            self._sampler.changed()
+        elif isinstance(request, messages.Wait):
+            self._waits.add(request.id, request.steps, request.goal)
+        elif isinstance(request, messages.Step):
+            self._begin_stepping(request)
+        elif isinstance(request, messages.ReadContacts):
+            self._answer(messages.Contacts(request.id, tuple(simulation.contacts())))
         else:
-            self._pacer.restart(time.monotonic())
+            self._change(request)
             self._answer(Reply(request.id))
+
+    def _change(self, request: messages.Request) -> None:
+        match request:
+            case messages.SetState():
+                self._set_state(request.state)
+            case messages.ZeroWrench():
+                self._simulation.zero_wrench()
+                self._sampler.changed()
+            case messages.Record(path=path):
+                self._sampler.record(
+                    Journal(path, self._ready(0), self._simulation.warnings.append) if path else None
+                )
+            case messages.Reset():
+                self._end_wait(self._stepping, "The simulation was reset before all steps were taken.")
+                self._edit(request)
+            case messages.Spawn() | messages.Delete() | messages.Place():
+                self._edit(request)
+
+    def _set_state(self, state: RunState) -> None:
+        if state is self._state:
+            raise AlreadyInState(f"The simulation is {state.value} already.")
+        self._end_wait(self._stepping, "The simulation's state was set before all steps were taken.")
+        self._state = state
+        if state is RunState.STOPPED:
+            self._edit(messages.Reset(0))
+        self._pacer.restart(time.monotonic())
+        self._send_heartbeat()
 
     def _begin_stepping(self, request: messages.Step) -> None:
         if self._state is not RunState.PAUSED or self._stepping:
             doing = "stepping" if self._stepping else self._state.value
-            self._answer(Reply(request.id, f"The simulation is {doing}. It takes steps only while paused."))
-        elif request.count:
-            self._stepping, self._steps_left = request, request.count
-        else:
-            self._answer(Reply(request.id))
+            raise BridgeError(f"The simulation is {doing}. It takes steps only while paused.")
+        self._stepping = request.id
+        self._waits.add(request.id, request.count)
 
-    def _end_stepping(self, error: str) -> None:
-        if self._stepping:
-            self._answer(Reply(self._stepping.id, error))
-            self._stepping, self._steps_left = None, 0
+    def _end_wait(self, wait: int, error: str) -> None:
+        if self._waits.remove(wait):
+            self._answer(Reply(wait, error))
 
-    def _edit(self, request: messages.Edit) -> None:
-        self._channel.send(messages.Loading())
-        error = ""
-        try:
-            with self._sampler.editing(
-                keep_loads=not (isinstance(request, messages.Reset) and request.state)
-            ):
-                _apply(request, self._simulation)
-        except BridgeError as refusal:
-            error = str(refusal)
-        self._answer(Reply(request.id, error))
+    def _edit(self, edit: messages.Edit) -> None:
+        simulation = self._simulation
+        self._clients.broadcast(messages.Loading())
+        with self._sampler.editing(keep_loads=not (isinstance(edit, messages.Reset) and edit.state)):
+            match edit:
+                case messages.Reset():
+                    simulation.reset(time=edit.time, state=edit.state, spawned=edit.spawned)
+                case messages.Spawn():
+                    simulation.spawn(edit.item)
+                case messages.Delete():
+                    simulation.delete(edit.name)
+                case messages.Place():
+                    simulation.set_object_state(edit.name, edit.pose, edit.twist)
+        self._sampler.force()
+        self._report()  # A reset aborts goals, whose results come before its own.
 
     def _answer(self, answer: Answer) -> None:
-        self._sampler.send_landmark()
-        self._channel.send(answer)
+        if answer.id:
+            self._waits.answered(answer.id)
+            if answer.id == self._stepping:
+                self._stepping = 0
+            self._sampler.force()
+            self._log(answer)
+            self._clients.answer(answer)
+        elif isinstance(answer, Reply) and answer.error:
+            self._simulation.warnings.append(answer.error)
 
-    def _pulse(self) -> None:
+    def _log(self, message: messages.Request | Answer | messages.Cancel | messages.Notice) -> None:
+        if journal := self._sampler.journal:
+            journal.write(messages.Logged(self._simulation.time, message))
+
+    def _send_heartbeat(self) -> None:
         now = time.monotonic()
-        self._pulse_due = now + PULSE_PERIOD
+        self._heartbeat_due = now + HEARTBEAT_PERIOD
         factor = self._pacer.measure(now) if self._state is RunState.PLAYING else None
-        self._channel.send(messages.Pulse(self._state, factor, self._sampler.dropped))
-
-
-def _apply(edit: messages.Edit, simulation: Simulation) -> None:
-    match edit:
-        case messages.Reset():
-            simulation.reset(time=edit.time, state=edit.state, spawned=edit.spawned)
-        case messages.Spawn():
-            simulation.spawn(edit.item)
-        case messages.Delete():
-            simulation.delete(edit.name)
-        case messages.Place():
-            simulation.set_object_state(edit.name, edit.pose, edit.twist)
+        for client in self._clients.all:
+            self._clients.send(client, encode(messages.Heartbeat(self._state, factor, client.dropped)))

@@ -1,4 +1,8 @@
-"""What the node and the worker say to each other. Whatever has an `id` gets one answer with that `id`."""
+"""What a worker and its clients say to each other.
+
+A request gets one answer with its `id`, after a sample of the state at that moment. An `id` of 0 asks for no
+answer, and a refusal then comes as a `Notice`.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +12,7 @@ from enum import Enum
 from robotiq_sim_bridge.control.arm.goal import ArmAnswer, ArmRequest
 from robotiq_sim_bridge.control.gripper.goal import GripperAnswer, GripperRequest
 from robotiq_sim_bridge.control.reply import Reply
+from robotiq_sim_bridge.geometry.contact import Contact
 from robotiq_sim_bridge.geometry.pose import Pose, Twist
 from robotiq_sim_bridge.robot.linkage import Linkage
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
@@ -15,9 +20,9 @@ from robotiq_sim_bridge.simulation.snapshot import Snapshot
 from robotiq_sim_bridge.stage.options import SimulationOptions
 
 SAMPLES_IN_FLIGHT = 16
-"""How many samples the worker sends before it needs `Credit`."""
-PULSE_PERIOD = 0.5
-"""Seconds of wall time between two `Pulse`."""
+"""How many samples a client is sent before it has to give `Credit`."""
+HEARTBEAT_PERIOD = 0.5
+"""In seconds of wall time."""
 
 
 class RunState(str, Enum):
@@ -33,18 +38,28 @@ class Start:
     real_time_factor: float
     sample_rate: float
     """Samples in a second of simulated time."""
+    lockstep: bool = False
+    """Whether time passes only during a `Wait`, as fast as it can, and with no regular samples."""
 
 
 @dataclass(frozen=True)
 class Credit:
-    """The node is done with this many more samples."""
+    """The client is done with this many more samples."""
 
     samples: int
 
 
 @dataclass(frozen=True)
+class WatchContacts:
+    """Whether samples are to carry the contacts, which are slow to read."""
+
+    wanted: bool
+
+
+@dataclass(frozen=True)
 class Cancel:
     goal: int
+    """The id of a goal, or of a `Wait`."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +70,39 @@ class SetState:
 
 @dataclass(frozen=True)
 class Step:
+    """Takes physics steps during a pause."""
+
     id: int
     count: int
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Is answered after this many physics steps, once the request `goal` has been answered."""
+
+    id: int
+    steps: int = 0
+    goal: int = 0
+
+
+@dataclass(frozen=True)
+class ReadContacts:
+    id: int
+
+
+@dataclass(frozen=True)
+class ZeroWrench:
+    """The present load on the flange reads as zero from now on."""
+
+    id: int
+
+
+@dataclass(frozen=True)
+class Record:
+    """Starts a journal in this file or named pipe, in place of any other. An empty path ends it."""
+
+    id: int
+    path: str
 
 
 @dataclass(frozen=True)
@@ -81,10 +127,12 @@ class Delete:
 
 @dataclass(frozen=True)
 class Place:
+    """None keeps what the object has."""
+
     id: int
     name: str
-    pose: Pose
-    twist: Twist
+    pose: Pose | None
+    twist: Twist | None
 
 
 @dataclass(frozen=True)
@@ -96,29 +144,48 @@ class Ready:
     linkage: Linkage
     links: dict[str, tuple[int, Pose]]
     """For each link that has mass, its body's row in `Snapshot.body_poses`, and its pose in that body."""
+    scene: Scene
     snapshot: Snapshot
+    state: RunState
+    first_id: int
+    """The client counts its requests from here, so that no two clients' ids are the same."""
 
 
 @dataclass(frozen=True)
 class Sample:
     snapshot: Snapshot
     revision: int
-    """Equal in two samples only if nothing has happened between them."""
-    landmark: bool
-    """An answer or a pause follows, so every topic is to show this state, whatever its rate."""
+    """Equal in two samples only if no step or edit came between them."""
+    forced: bool
+    """An answer follows, so every topic is to show this state, whatever its rate."""
     scene: Scene | None = None
     """The objects, if they are not those of the sample before."""
+    contacts: tuple[Contact, ...] | None = None
+    """None unless they are being watched."""
 
 
 @dataclass(frozen=True)
-class Pulse:
-    """A sign of life, paused or not."""
+class Contacts:
+    id: int
+    contacts: tuple[Contact, ...]
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    """Comes regularly, paused or not, and whenever the run state changes."""
 
     state: RunState
     real_time_factor: float | None
     """As reached lately. None if the simulation has not been playing."""
     dropped: int
-    """Samples not sent, since the start."""
+    """Samples not sent to this client, since the start."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning for the user."""
+
+    text: str
 
 
 @dataclass(frozen=True)
@@ -128,12 +195,36 @@ class Loading:
 
 @dataclass(frozen=True)
 class Failure:
-    """The worker's last words."""
+    """The worker ends after this."""
 
     cause: str
 
 
 Edit = Reset | Spawn | Delete | Place
-Request = GripperRequest | ArmRequest | SetState | Step | Edit
-Answer = GripperAnswer | ArmAnswer | Reply
-Message = Start | Credit | Cancel | Request | Ready | Sample | Pulse | Loading | Answer | Failure
+Request = GripperRequest | ArmRequest | SetState | Step | Wait | ReadContacts | ZeroWrench | Record | Edit
+Answer = GripperAnswer | ArmAnswer | Reply | Contacts
+
+
+@dataclass(frozen=True)
+class Logged:
+    """In a journal: a request that came, or an answer that went, at this simulated time."""
+
+    time: float
+    message: Request | Answer | Cancel | Notice
+
+
+Message = (
+    Start
+    | Credit
+    | WatchContacts
+    | Cancel
+    | Request
+    | Ready
+    | Sample
+    | Heartbeat
+    | Notice
+    | Loading
+    | Answer
+    | Logged
+    | Failure
+)

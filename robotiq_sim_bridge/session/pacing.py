@@ -7,6 +7,7 @@ from collections import deque
 
 MAX_DEBT = 0.05
 """Seconds of wall time that are made up after a delay. The rest of a longer one is written off."""
+MIN_FRAME_RATE = 30.0
 _WINDOW = 2.0
 
 
@@ -46,6 +47,11 @@ class Pacer:
 def period_index(time: float, rate: float) -> int:
     """How many whole periods fit in `time`, forgiving the rounding of a time that is on a boundary."""
     return math.floor(time * rate + 1e-6)
+
+
+def sample_rate(publish_rate: float) -> float:
+    """The least multiple of `publish_rate` that also serves TF, markers and feedback."""
+    return publish_rate * math.ceil(MIN_FRAME_RATE / publish_rate)
 
 
 def next_sample_step(steps: int, physics_rate: float, sample_rate: float) -> int:

@@ -1,13 +1,16 @@
-"""Sends the node as many states as it can publish, and drops the others before they cost anything."""
+"""Sends each client as many states as it can take, and drops the others before they cost anything."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from robotiq_sim_bridge.session.channel import Channel
-from robotiq_sim_bridge.session.messages import SAMPLES_IN_FLIGHT, Sample, Start
+from robotiq_sim_bridge.session.clients import Client, Clients
+from robotiq_sim_bridge.session.framing import encode
+from robotiq_sim_bridge.session.journal import HURRIED_RATE, Journal
+from robotiq_sim_bridge.session.messages import Sample, Start
 from robotiq_sim_bridge.session.pacing import next_sample_step
 from robotiq_sim_bridge.simulation.simulation import Simulation
 from robotiq_sim_bridge.simulation.snapshot import Snapshot
@@ -17,28 +20,45 @@ MAX_WALL_RATE = 300.0
 
 
 class Sampler:
-    def __init__(self, simulation: Simulation, channel: Channel, start: Start) -> None:
-        self._simulation, self._channel, self._rate = simulation, channel, start.sample_rate
-        self.credit = SAMPLES_IN_FLIGHT
-        self.dropped = 0
+    due_step: float
+    """The step at which the next sample is due."""
+    _client_step: float
+    _journal_step: float
+
+    def __init__(self, simulation: Simulation, clients: Clients, start: Start) -> None:
+        self._simulation, self._clients = simulation, clients
+        self._rate = 0.0 if start.lockstep else start.sample_rate
+        self._fast = start.lockstep or not 0 < start.real_time_factor <= 1
+        self._journal_rate = min(HURRIED_RATE, start.sample_rate) if self._fast else start.sample_rate
+        self.journal: Journal | None = None
         self._scene = simulation.scene
-        self._revision, self._landmark_revision = 0, -1
+        self._revision, self._forced_revision, self._journal_revision = 0, -1, -1
         self._not_before = 0.0
         self._loads: Snapshot | None = None
+        self._latest: tuple[int, Snapshot] | None = None
         self._schedule()
 
+    def record(self, journal: Journal | None) -> None:
+        if self.journal:
+            self.journal.close()
+        self.journal, self._journal_revision = journal, -1
+        self._schedule()
+        self._write_journal(forced=True)
+
     def stepped(self, now: float, hurried: bool) -> None:
-        """Call after steps, which must not go past `due_step`."""
+        """Call after steps, which must not go past `due_step`. `hurried` if they were not paced."""
         self._revision += 1
         self._loads = None
-        if self._simulation.steps < self.due_step:
+        steps = self._simulation.steps
+        if steps < self.due_step:
             return
-        self._schedule()
-        if self.credit > 0 and (now >= self._not_before or not hurried):
-            self._not_before = now + 1 / max(MAX_WALL_RATE, self._rate)
-            self._send(landmark=False)
-        else:
-            self.dropped += 1
+        if steps >= self._journal_step:
+            self._write_journal(forced=False)
+            self._journal_step = self._next_step(self._journal_rate)
+        if steps >= self._client_step:
+            self._offer(now >= self._not_before or not (hurried or self._fast), now)
+            self._client_step = self._next_step(self._rate)
+        self.due_step = min(self._client_step, self._journal_step)
 
     @contextmanager
     def editing(self, keep_loads: bool) -> Iterator[None]:
@@ -47,32 +67,71 @@ class Sampler:
         An engine that has loaded another scene knows no forces before its next step. `keep_loads` reports
         those of the last step until then.
         """
-        self._loads = self._snapshot() if keep_loads else None
+        self._loads = self.snapshot() if keep_loads else None
         try:
             yield
         finally:
             self._revision += 1
             self._schedule()
 
-    def send_landmark(self) -> None:
-        """Sends the present state, with or without credit."""
-        if self._landmark_revision != self._revision:
-            self._landmark_revision = self._revision
-            self._send(landmark=True)
+    def changed(self) -> None:
+        """Call when a request may have changed a controller's status, with no step taken."""
+        self._latest, self._forced_revision = None, -1
 
-    def _schedule(self) -> None:
-        simulation = self._simulation
-        self.due_step = next_sample_step(simulation.steps, simulation.options.physics_rate, self._rate)
+    def force(self) -> None:
+        """Sends every client the present state, with or without credit."""
+        if self._forced_revision != self._revision:
+            self._forced_revision = self._revision
+            self._send(self._clients.all, forced=True)
+            self._write_journal(forced=True)
 
-    def _send(self, landmark: bool) -> None:
+    def snapshot(self) -> Snapshot:
+        if self._latest is None or self._latest[0] != self._revision:
+            snapshot = self._simulation.snapshot()
+            if last := self._loads:
+                snapshot = replace(
+                    snapshot, efforts=last.efforts, force=last.force, pads=last.pads, flange=last.flange
+                )
+            self._latest = (self._revision, snapshot)
+        return self._latest[1]
+
+    def _offer(self, wanted: bool, now: float) -> None:
+        takers = []
+        for client in self._clients.all:
+            if wanted and client.credit > 0:
+                takers.append(client)
+            else:
+                client.dropped += 1
+        if takers:
+            self._not_before = now + 1 / max(MAX_WALL_RATE, self._rate)
+            self._send(takers, forced=False)
+
+    def _send(self, clients: list[Client], forced: bool) -> None:
         simulation = self._simulation
+        # An edit is answered, and so its scene goes out in a forced sample, which every client gets.
         scene = None if simulation.scene is self._scene else simulation.scene
         self._scene = simulation.scene
-        self.credit -= 1
-        self._channel.send(Sample(self._snapshot(), self._revision, landmark, scene))
+        watched = any(client.watches_contacts for client in clients)
+        contacts = tuple(simulation.contacts()) if watched else None
+        frame = encode(Sample(self.snapshot(), self._revision, forced, scene, contacts))
+        for client in clients:
+            client.credit -= 1
+            self._clients.send(client, frame)
 
-    def _snapshot(self) -> Snapshot:
-        snapshot, last = self._simulation.snapshot(), self._loads
-        if last is None:
-            return snapshot
-        return replace(snapshot, efforts=last.efforts, force=last.force, pads=last.pads, flange=last.flange)
+    def _write_journal(self, forced: bool) -> None:
+        if (journal := self.journal) and self._journal_revision != self._revision:
+            simulation, self._journal_revision = self._simulation, self._revision
+            scene = None if simulation.scene is journal.scene else simulation.scene
+            journal.scene = simulation.scene
+            journal.write(
+                Sample(self.snapshot(), self._revision, forced, scene, tuple(simulation.contacts()))
+            )
+
+    def _schedule(self) -> None:
+        self._client_step = self._next_step(self._rate)
+        self._journal_step = self._next_step(self._journal_rate if self.journal else 0.0)
+        self.due_step = min(self._client_step, self._journal_step)
+
+    def _next_step(self, rate: float) -> float:
+        simulation = self._simulation
+        return next_sample_step(simulation.steps, simulation.options.physics_rate, rate) if rate else math.inf

@@ -1,11 +1,11 @@
-"""The worker process. Its one argument is the descriptor of its end of the socket pair."""
+"""The worker process: it runs one simulation for the clients at the other ends of its sockets."""
 
 from __future__ import annotations
 
 import contextlib
 import socket
-import sys
 import traceback
+from collections.abc import Sequence
 
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.session.channel import Channel, ChannelClosed
@@ -14,18 +14,25 @@ from robotiq_sim_bridge.session.messages import Failure, Start
 from robotiq_sim_bridge.simulation.simulation import Simulation
 
 
-def serve(channel: Channel) -> int:
-    """Runs until the node goes or the simulation fails, and returns the exit status."""
+def main(*descriptors: int) -> int:
+    ends = [socket.socket(fileno=descriptor) for descriptor in descriptors]
+    for end in ends:
+        end.set_inheritable(False)  # or a program that the engine starts would keep it open
+    return serve([Channel(end) for end in ends])
+
+
+def serve(channels: Sequence[Channel]) -> int:
+    """Runs until the first client, its owner, goes or the simulation fails. Returns the exit status."""
     # A failure is reported before the simulation is closed, which a broken engine may not survive.
     with contextlib.ExitStack() as cleanup:
         try:
-            while not (first := channel.receive(None)):
+            while not (first := channels[0].receive(None)):
                 pass
             (start,) = first
             assert isinstance(start, Start)
             simulation = Simulation(start.options, start.scene)
             cleanup.callback(simulation.close)
-            Loop(simulation, channel, start).run()
+            Loop(simulation, channels, start).run()
         except ChannelClosed:
             return 0
         except BridgeError as error:
@@ -33,12 +40,7 @@ def serve(channel: Channel) -> int:
         except Exception as error:
             traceback.print_exc()
             cause = f"The simulation crashed with {error!r}. Its traceback is above."
-        with contextlib.suppress(ChannelClosed):
-            channel.send(Failure(cause))
+        for channel in channels:
+            with contextlib.suppress(ChannelClosed):
+                channel.send(Failure(cause))
         return 1
-
-
-if __name__ == "__main__":
-    end = socket.socket(fileno=int(sys.argv.pop()))
-    end.set_inheritable(False)  # or a program that the engine starts would keep it open
-    sys.exit(serve(Channel(end)))

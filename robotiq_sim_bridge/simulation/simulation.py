@@ -11,10 +11,13 @@ from robotiq_sim_bridge.control.gripper.servo import Drive
 from robotiq_sim_bridge.control.plant import Plant
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.contact import Contact
-from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench, subtract
 from robotiq_sim_bridge.robot.gripper import STOP_JOINTS
 from robotiq_sim_bridge.robot.robot import DRIVEN
+from robotiq_sim_bridge.scene.layout import check_object
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
+from robotiq_sim_bridge.simulation import edits
+from robotiq_sim_bridge.simulation.link_frames import LinkFrames
 from robotiq_sim_bridge.simulation.loader import Loader
 from robotiq_sim_bridge.simulation.readout import Readout
 from robotiq_sim_bridge.simulation.snapshot import Snapshot
@@ -29,6 +32,8 @@ class Simulation:
 
     _arm_targets: Array | None
     """The rows of this control tick that are still to be stepped. None between ticks."""
+
+    _tare: Wrench | None
 
     def __init__(self, options: SimulationOptions, scene: Scene) -> None:
         self.options = options
@@ -47,7 +52,8 @@ class Simulation:
         if not self.rig.to_ros[-len(STOP_JOINTS) :].any():  # `auto` may have met an asset that has no other.
             self.options = dataclasses.replace(options, linkage="parallel")
         self.tuning = all_optional(self.tuning)  # Objects that a rule names may go from now on.
-        self.warnings: list[str] = []
+        self.warnings = edits.too_light(scene)
+        """For the user. Whoever shows them removes them."""
         plant = Plant(
             self.options,
             self.rig.linkage,
@@ -58,6 +64,7 @@ class Simulation:
             next_tick=lambda: self.next_tick,
             warn=self.warnings.append,
             contacts=self.contacts,
+            flange=lambda: self._readout.snapshot(self.time, self.arm.status(), self.gripper.status()).flange,
         )
         self.gripper, self.arm = GripperController(plant), ArmController(plant)
         self._restart()
@@ -71,6 +78,16 @@ class Simulation:
         """The time at which a goal that is given now takes effect."""
         steps_left = 0 if self._arm_targets is None else len(self._arm_targets)
         return (self.steps + steps_left) / self.options.physics_rate
+
+    @property
+    def steps_left(self) -> int:
+        """Until the end of the control tick that is under way, or of the next."""
+        return self.steps_per_tick if self._arm_targets is None else len(self._arm_targets)
+
+    @property
+    def link_rows(self) -> dict[str, tuple[int, Pose]]:
+        """For each link that has mass, its body's row in `Snapshot.body_poses`, and its pose in that body."""
+        return {name: (self.rig.bodies.index(body), pose) for name, (body, pose) in self.rig.links.items()}
 
     def step(self, count: int) -> None:
         """Takes physics steps. How they are split over calls makes no difference to the result."""
@@ -94,7 +111,10 @@ class Simulation:
                 self.gripper.observe(self._readout.gripper())
 
     def snapshot(self) -> Snapshot:
-        return self._readout.snapshot(self.time, self.arm.status(), self.gripper.status())
+        snapshot = self._readout.snapshot(self.time, self.arm.status(), self.gripper.status())
+        if self._tare is None:
+            return snapshot
+        return dataclasses.replace(snapshot, flange=Wrench(*map(subtract, snapshot.flange, self._tare)))
 
     def contacts(self) -> list[Contact]:
         """The pairs that pressed together in the last step."""
@@ -123,27 +143,38 @@ class Simulation:
         self.reset()
 
     def spawn(self, item: SceneObject) -> None:
-        if any(other.name == item.name for other in self.scene):
-            raise BridgeError(f"There is already an object named '{item.name}'.")
+        snapshot = self.snapshot()
+        links = LinkFrames(self.robot, self.link_rows).poses(snapshot)
+        check_object(item, self.robot, links, edits.at_present_poses(self.scene, snapshot))
         self._change_scene((*self.scene, item), self._moved)
+        self.warnings += edits.too_light((item,))
 
     def delete(self, name: str) -> None:
         index = self.object_index(name)
         self._change_scene(self.scene[:index] + self.scene[index + 1 :], self._moved)
 
-    def set_object_state(self, name: str, pose: Pose, twist: Twist = _AT_REST) -> None:
+    def set_object_state(self, name: str, pose: Pose | None, twist: Twist | None = _AT_REST) -> None:
+        """None keeps what the object has."""
         index = self.object_index(name)
-        if self.scene[index].fixed:
-            self._change_scene(self.scene, self._moved | {self.scene[index]: pose})
+        item = self.scene[index]
+        pose = pose and edits.checked_place(item, pose)
+        if twist:
+            edits.check_twist(item, twist)
+        pose = pose or Pose.from_row(self.snapshot().object_poses[index].tolist())
+        twist = twist or Twist.from_row(self.snapshot().object_twists[index].tolist())
+        if item.fixed:
+            self._change_scene(self.scene, self._moved | {item: pose})
         else:
             self.engine.set_object(self._movable.index(index), pose, twist)
             self._readout.refresh()
 
     def object_index(self, name: str) -> int:
-        for index, item in enumerate(self.scene):
-            if item.name == name:
-                return index
-        raise BridgeError(f"There is no object named '{name}'.")
+        return edits.object_index(self.scene, name)
+
+    def zero_wrench(self) -> None:
+        """Until a reset, the present load on the flange reads as zero."""
+        self._tare = None
+        self._tare = self.snapshot().flange
 
     def close(self) -> None:
         self._loader.close()
@@ -188,4 +219,4 @@ class Simulation:
         self.gripper.reset()
         self.arm.reset()
         self._drive_gripper(self.gripper.drive)
-        self._arm_targets = None
+        self._arm_targets = self._tare = None

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from robotiq_sim_bridge.control.arm.goal import ArmGoal, ArmOutcome, ArmProgress, ArmResult
+from robotiq_sim_bridge.control.arm.goal import ArmGoal, ArmOutcome, ArmResult
 from robotiq_sim_bridge.control.gripper.goal import Detection, GripGoal, GripOutcome, GripResult
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.pose import Pose, Twist, Wrench
@@ -32,7 +32,7 @@ rows = arrays(np.float64, st.tuples(st.integers(0, 3), st.just(7))).map(lambda t
 joints = arrays(np.float64, 14)
 snapshots = st.builds(
     Snapshot,
-    *(numbers, joints, joints, joints, numbers, numbers, st.sampled_from(Detection)),
+    *(numbers, joints, joints, joints, numbers, numbers, st.none(), st.sampled_from(Detection)),
     *(st.tuples(wrenches, wrenches), wrenches, rows, rows, rows),
 )
 any_message = st.one_of(
@@ -40,14 +40,17 @@ any_message = st.one_of(
     st.builds(GripResult, ids, st.sampled_from(GripOutcome), *[numbers] * 5, texts),
     st.builds(ArmResult, ids, st.sampled_from(ArmOutcome), texts),
     st.builds(messages.Place, ids, texts, poses, st.builds(Twist, vectors, vectors)),
-    st.builds(messages.Pulse, st.sampled_from(messages.RunState), st.none() | numbers, ids),
-    st.builds(messages.Sample, snapshots, st.none(), ids, st.booleans(), st.sampled_from([None, ()])),
+    st.builds(messages.Heartbeat, st.sampled_from(messages.RunState), st.none() | numbers, ids),
+    st.builds(messages.Sample, snapshots, ids, st.booleans(), st.sampled_from([None, ()])),
     st.builds(
         messages.Ready,
-        st.builds(SimulationOptions, texts),
+        st.just(SimulationOptions("cache")),
         st.builds(Linkage, numbers),
         st.dictionaries(texts, st.tuples(ids, poses)),
+        st.just(()),
         snapshots,
+        st.sampled_from(messages.RunState),
+        ids,
     ),
     st.just(messages.Loading()),
 )
@@ -91,10 +94,8 @@ def test_an_arm_goal_arrives_with_its_infinite_tolerances():
 
 
 def test_numpy_scalars_and_lists_arrive_as_plain_numbers_and_tuples():
-    (step,) = Decoder().feed(
-        encode(messages.Step(np.int64(1), [np.float64(0.5), ArmProgress(1, 0.0, [], [])]))
-    )
-    assert exactly(step) == exactly(messages.Step(1, (0.5, ArmProgress(1, 0.0, (), ()))))
+    (step,) = Decoder().feed(encode(messages.Step(np.int64(1), [np.float64(0.5), Twist([], [])])))
+    assert exactly(step) == exactly(messages.Step(1, (0.5, Twist((), ()))))
 
 
 @seeded

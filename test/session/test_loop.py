@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 
+import numpy as np
+
 from robotiq_sim_bridge.control.arm.goal import ArmGoal
 from robotiq_sim_bridge.control.gripper.goal import GripGoal, GripOutcome, GripResult
 from robotiq_sim_bridge.environments.cache import cache_dir
@@ -14,8 +16,8 @@ from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.scene.file import read_scene
 from robotiq_sim_bridge.session import messages
 from robotiq_sim_bridge.session.channel import Channel
-from robotiq_sim_bridge.session.framing import encode
-from robotiq_sim_bridge.session.messages import SAMPLES_IN_FLIGHT, Pulse, Reply, RunState, Sample
+from robotiq_sim_bridge.session.framing import Decoder, encode
+from robotiq_sim_bridge.session.messages import SAMPLES_IN_FLIGHT, Heartbeat, RunState, Sample
 from robotiq_sim_bridge.session.worker import serve
 from robotiq_sim_bridge.stage.options import SimulationOptions
 
@@ -40,18 +42,18 @@ class NodeEnd:
 
 
 @contextmanager
-def worker(real_time_factor, sample_rate=100.0, status=0):
+def worker(real_time_factor, sample_rate=100.0):
     ours, theirs = socket.socketpair()
     with theirs, ThreadPoolExecutor() as pool:
         with ours:
-            served = pool.submit(serve, Channel(theirs))
+            served = pool.submit(serve, [Channel(theirs)])
             node, options = NodeEnd(ours), SimulationOptions(str(cache_dir()))
             node.send(
                 messages.Start(options, read_scene("cube", build_robot()), real_time_factor, sample_rate)
             )
             assert isinstance(node.read_until(lambda _: True)[0], messages.Ready)
             yield node
-        assert served.result() == status
+        assert served.result() == 0
 
 
 def samples(read):
@@ -60,15 +62,15 @@ def samples(read):
 
 def test_without_credit_states_are_dropped_but_a_result_still_comes_with_its_state():
     with worker(0) as node:
-        read = node.read_until(lambda message: isinstance(message, Pulse) and message.dropped > 5000)
+        read = node.read_until(lambda message: isinstance(message, Heartbeat) and message.dropped > 5000)
         assert len(samples(read)) == SAMPLES_IN_FLIGHT
         read = node.ask(GripGoal(1, 0.0, 60.0, 0.15))
-        (landmark,) = samples(read)
+        (forced,) = samples(read)
         assert isinstance(read[-1], GripResult)
-        assert (read[-1].outcome, landmark.landmark) == (GripOutcome.STALLED, True)
-        assert math.isclose(landmark.snapshot.force, 60, rel_tol=0.05)
+        assert (read[-1].outcome, forced.forced) == (GripOutcome.STALLED, True)
+        assert math.isclose(forced.snapshot.force, 60, rel_tol=0.05)
         node.send(messages.Credit(2))
-        assert not node.read_until(lambda message: isinstance(message, Sample))[-1].landmark
+        assert not node.read_until(lambda message: isinstance(message, Sample))[-1].forced
 
 
 def test_at_real_time_no_state_is_dropped():
@@ -90,7 +92,7 @@ def test_the_same_goals_give_the_same_bits_at_any_speed():
                 node.send(goal)
                 for count in steps:
                     read = node.ask(messages.Step(3, count))
-        return encode(messages.Sample(samples(read)[-1].snapshot, None, 0, True))
+        return encode(messages.Sample(samples(read)[-1].snapshot, 0, True))
 
     assert state_after(0, 100.0, [403]) == state_after(1, 37.0, [1, 2, 97, 303])
 
@@ -119,8 +121,27 @@ def test_playing_gives_the_same_bits_at_any_speed():
     assert result(0) == result(1.5)
 
 
-def test_a_refused_edit_is_an_answer_and_a_blown_up_simulation_is_a_failure():
-    with worker(1, status=1) as node:
-        assert node.ask(messages.Delete(1, "nothing"))[-1] == Reply(1, "There is no object named 'nothing'.")
-        node.send(messages.Place(2, "block", Pose((0.0, 1.0, 1.0)), Twist((math.nan, 0.0, 0.0))))
-        assert "finite" in node.read_until(lambda message: isinstance(message, messages.Failure))[-1].cause
+def test_a_refused_request_is_an_answer_or_without_an_id_a_notice():
+    with worker(1) as node:
+        reply = node.ask(messages.Delete(1, "nothing"))[-1]
+        assert (reply.kind, "no object named 'nothing'" in reply.error) == ("UnknownObject", True)
+        node.send(messages.Place(0, "block", Pose((0.0, 1.0, 1.0)), Twist((math.nan, 0.0, 0.0))))
+        assert "finite" in node.read_until(lambda message: isinstance(message, messages.Notice))[-1].text
+
+
+def test_a_journal_holds_the_run_with_its_goals_and_contacts(tmp_path):
+    with worker(0) as node:
+        node.ask(messages.SetState(1, RunState.STOPPED))
+        node.ask(messages.Record(2, str(tmp_path / "journal")))
+        node.send(goal := GripGoal(3, 0.0, 60.0, 0.15))
+        node.send(messages.SetState(4, RunState.PLAYING))
+        result = node.read_until(lambda message: isinstance(message, GripResult))[-1]
+    ready, *rest = Decoder().feed((tmp_path / "journal").read_bytes())
+    assert isinstance(ready, messages.Ready)
+    assert {messages.Logged(0.0, goal), messages.Logged(result.time, result)} <= {
+        m for m in rest if isinstance(m, messages.Logged)
+    }
+    times = [sample.snapshot.time for sample in samples(rest)]
+    assert times[0] == 0 and max(np.diff(times)) < 0.051
+    pairs = {contact[:2] for contact in samples(rest)[-1].contacts}
+    assert {("block", "robotiq_85_left_pad"), ("block", "robotiq_85_right_pad")} <= pairs

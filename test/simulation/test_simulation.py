@@ -1,7 +1,5 @@
 """Changing the scene while it runs, resets, and repeatability."""
 
-import dataclasses
-
 import numpy as np
 import pytest
 
@@ -11,7 +9,7 @@ from robotiq_sim_bridge.control.gripper.goal import Detection, GripGoal, GripOut
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.evaluation import carrying
 from robotiq_sim_bridge.geometry.pose import Pose, Twist
-from robotiq_sim_bridge.geometry.shapes import Collider, Hull
+from robotiq_sim_bridge.simulation.loader import Loader
 
 
 def test_spawning_and_deleting_disturb_neither_a_grip_nor_the_other_objects(trial):
@@ -29,11 +27,18 @@ def test_spawning_and_deleting_disturb_neither_a_grip_nor_the_other_objects(tria
     assert history[-1].object_poses[1, :3] == pytest.approx([0.3, -0.2, 0.02], abs=1e-4)
 
 
-def test_an_object_that_newton_cannot_load_changes_nothing(new_trial):
+def test_an_object_that_the_engine_cannot_load_changes_nothing(new_trial, monkeypatch):
     trial = new_trial()
     _, held = carrying.lift(trial, trial.block(), 40)
-    flat = Hull(((0, 0, 0), (0.01, 0, 0), (0.02, 0, 0)), ((0, 1, 2),))
-    bad = dataclasses.replace(trial.block(name="bad"), colliders=(Collider("hull", flat),))
+    bad, load = trial.block(name="bad", position=(0.3, -0.3, 0.3)), Loader.load
+
+    def refuse_it(loader, scene, *rest):
+        stage = load(loader, scene, *rest)
+        if bad in scene:
+            raise ValueError("no volume")
+        return stage
+
+    monkeypatch.setattr(Loader, "load", refuse_it)
     with pytest.raises(BridgeError, match="nothing has changed"):
         trial.simulation.spawn(bad)
     after = trial.wait(0.2)
@@ -117,6 +122,28 @@ def test_every_physics_rate_keeps_the_time_and_the_force(new_trial, backend, rat
 def test_a_simulation_that_turns_non_finite_says_so(new_trial):
     trial = new_trial()
     trial.start(trial.block())
-    trial.simulation.set_object_state("block", Pose((0.3, 0, 1)), Twist((1e300, 0, 0)))
+    trial.simulation.engine.set_object(0, Pose((0.3, 0, 1)), Twist((1e300, 0, 0)))
     with pytest.raises(BridgeError, match="non-finite"):
         trial.wait(0.1)
+
+
+def test_bad_edits_are_refused_below_every_front_end(new_trial):
+    trial = new_trial()
+    simulation = trial.simulation
+    trial.start(trial.block(), trial.block(name="wall", position=(0.3, -0.2, 0.02), fixed=True))
+    high = Pose((0.3, 0.3, 0.3))
+    for edit, cause in [
+        (lambda: simulation.spawn(trial.block(name="twin")), "inside the object 'block'"),
+        (lambda: simulation.spawn(trial.block(position=(0.3, 0.3, 0.3))), "block"),
+        (lambda: simulation.delete("blok"), "Did you mean 'block'"),
+        (lambda: simulation.set_object_state("block", Pose((0.3, 0.3, 0.0))), "into the table"),
+        (lambda: simulation.set_object_state("block", Pose((300, 0, 0.3))), "millimetres"),
+        (lambda: simulation.set_object_state("block", high, Twist((np.nan, 0, 0))), "finite"),
+        (lambda: simulation.set_object_state("wall", high, Twist((1, 0, 0))), "fixed"),
+    ]:
+        with pytest.raises(BridgeError, match=cause):
+            edit()
+    assert simulation.snapshot().object_poses[:, 0] == pytest.approx([0.45, 0.3])
+
+    simulation.spawn(trial.block(name="speck", position=(0.3, 0.3, 0.02), mass=2e-5))
+    assert "'speck' weighs 0.02 g" in simulation.warnings[-1]

@@ -1,0 +1,133 @@
+"""`Cell`: a simulation that a script or a test owns."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Mapping
+
+from robotiq_sim_bridge.api import values
+from robotiq_sim_bridge.api.arm import Arm
+from robotiq_sim_bridge.api.driver import Driver
+from robotiq_sim_bridge.api.gripper import Gripper
+from robotiq_sim_bridge.api.objects import CellObject, Objects
+from robotiq_sim_bridge.api.ros_node import RosNode
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.contact import Contact
+from robotiq_sim_bridge.ros.parameter_file import read_parameter_file
+from robotiq_sim_bridge.scene.file import object_from_keys
+from robotiq_sim_bridge.session.messages import Delete, ReadContacts, Reset, Spawn
+from robotiq_sim_bridge.session.session import LOG
+from robotiq_sim_bridge.settings import TABLE, Settings, check_name, read_settings
+from robotiq_sim_bridge.startup import running
+
+
+class Cell:
+    """A robot, a table and objects, simulated in a process of their own. Units are SI, poses are in `world`.
+
+    Time passes only inside its calls, as fast as the engine can go. With `ros=True`, or a port or device for
+    a wire protocol, it runs by itself at `real_time_factor` instead.
+
+    Args:
+        ros: Whether to serve the whole ROS interface too, on a domain of its own. See `ros_environment`.
+        **launch_arguments: Any argument of gripper.launch.py, such as `scene="empty"` or `backend="physx"`.
+
+    Raises:
+        BridgeError: An argument or a file is wrong, or the simulation could not start.
+    """
+
+    def __init__(self, ros: bool = False, **launch_arguments: object) -> None:
+        settings = _settings(launch_arguments)
+        if settings.rviz and not ros:
+            raise BridgeError("rviz=True needs ros=True, as RViz draws what is published.")
+        lockstep = not (ros or settings.socket_port or settings.modbus_port or settings.modbus_device)
+        with contextlib.ExitStack() as stack:
+            self._node = node = stack.enter_context(contextlib.closing(RosNode(settings))) if ros else None
+            guests = [node.link] if node else []
+            session = stack.enter_context(
+                running(settings, LOG.info, LOG.warning, lockstep=lockstep, guests=guests)
+            )
+            if node:
+                stack.callback(node.close)  # before the worker, whose end it would take for a failure
+                node.attend(session)
+            self._driver = Driver(session, lockstep, stack.pop_all())
+        self.arm = Arm(self._driver)
+        """The arm: its moves and its state."""
+        self.gripper = Gripper(self._driver)
+        """The gripper: its moves and its state."""
+        self.objects: Mapping[str, CellObject] = Objects(self._driver)
+        """The objects that there are now, by name."""
+
+    def __enter__(self) -> Cell:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Ends the simulation and every process that it started. Closing twice does no harm."""
+        self._driver.close()
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds since the start, or since the last reset."""
+        return self._driver.view().snapshot.time
+
+    @property
+    def ros_environment(self) -> dict[str, str]:
+        """All variables for a process that is to use this cell's ROS 2, on its domain and on loopback."""
+        if self._node is None:
+            raise BridgeError("This cell serves no ROS. Start it with Cell(ros=True).")
+        return dict(self._node.environment)
+
+    def wait(self, seconds: float) -> None:
+        """Lets this many simulated seconds pass, to the nearest physics step."""
+        rate = self._driver.session.options.physics_rate
+        self._driver.wait(max(round(values.seconds("seconds", seconds) * rate), 1) if seconds != 0 else 0)
+
+    def reset(self) -> None:
+        """Goes back to the start: the clock, the robot and the scene's own objects. Moves are aborted."""
+        self._driver.call(Reset(self._driver.new_id()))
+        self.arm._forget_target()
+
+    def spawn(self, name: str, **scene_keys: object) -> CellObject:
+        """Adds an object, and returns it. One that would start inside anything raises `BridgeError`.
+
+        Args:
+            name: Its name, which no other object has.
+            **scene_keys: The keys of an object in a scene file, such as `shape="box"`, `size` in metres,
+                `mass` in kilograms and `position`. With no position it stands under the gripper.
+        """
+        if not isinstance(name, str):
+            raise BridgeError(f"An object's name can't be {name!r}. Give text.")
+        session = self._driver.session
+        item = object_from_keys(
+            name, scene_keys, session.robot, session.link_poses(self._driver.view().snapshot)
+        )
+        self._driver.call(Spawn(session.new_id(), item))
+        return CellObject(self._driver, name)
+
+    def delete(self, name: str) -> None:
+        """Removes the object of this name."""
+        self._driver.call(Delete(self._driver.new_id(), self.objects[name].name))
+
+    def contacts(self) -> list[Contact]:
+        """One entry for each pair of bodies that presses together.
+
+        `first` and `second` each name a link, an object or `table`. `force` is the normal force in newtons,
+        and `position` its centre of pressure in metres.
+        """
+        return list(self._driver.call(ReadContacts(self._driver.new_id())).contacts)
+
+
+def _settings(arguments: Mapping[str, object]) -> Settings:
+    for name in arguments:
+        check_name(name, [*TABLE, "params_file"])
+    given = {
+        name: os.fspath(value) if isinstance(value, os.PathLike) else value
+        for name, value in arguments.items()
+    }
+    file = str(given.pop("params_file", ""))
+    return read_settings(
+        {**(read_parameter_file(file, str(given.get("namespace", ""))) if file else {}), **given}
+    )

@@ -1,0 +1,42 @@
+"""From settings to a running simulation: what a launch and a `Cell` both do."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import socket
+from collections.abc import Iterator, Sequence
+
+from robotiq_sim_bridge.environments.engine import find_runtime
+from robotiq_sim_bridge.environments.meshes import mesh_root
+from robotiq_sim_bridge.scene.file import read_scene
+from robotiq_sim_bridge.session.messages import Start
+from robotiq_sim_bridge.session.pacing import sample_rate
+from robotiq_sim_bridge.session.session import Report, Session
+from robotiq_sim_bridge.session.worker_process import worker_process
+from robotiq_sim_bridge.settings import Settings, simulation_options
+
+
+@contextlib.contextmanager
+def running(
+    settings: Settings,
+    report: Report,
+    warn: Report,
+    *,
+    lockstep: bool = False,
+    guests: Sequence[socket.socket] = (),
+) -> Iterator[Session]:
+    """`report` hears of the start's progress. Bad files are refused before the engine loads."""
+    options = simulation_options(settings, settings.runtime)
+    scene = read_scene(settings.scene, options.robot)
+    runtime = find_runtime(settings.backend, settings.runtime, settings.isaac_python, report=report)
+    report(runtime.reason)
+    meshes = str(mesh_root()) if runtime.name == "isaac" else ""
+    options = dataclasses.replace(options, runtime=runtime.name, meshes=meshes)
+    with contextlib.ExitStack() as stack:
+        connection = stack.enter_context(worker_process(runtime, guests))
+        connection.send(
+            Start(options, scene, settings.real_time_factor, sample_rate(settings.publish_rate), lockstep)
+        )
+        report("Loading the simulation. The very first start can take a minute.")
+        yield stack.enter_context(Session(connection, settings, warn).following())
