@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.evaluation import carry_checks, grip_checks
+from robotiq_sim_bridge.evaluation import carry_checks, grip_checks, twist
 from robotiq_sim_bridge.evaluation.rows import Row, Sample, Sweep
 from robotiq_sim_bridge.evaluation.trial import Trial
 
@@ -18,6 +18,7 @@ CHECKS: dict[str, Callable[[Trial, Sweep], Iterator[Row]]] = {
     "parallelism": grip_checks.parallelism_rows,
     "encompassing": grip_checks.encompassing_rows,
     "slip": carry_checks.slip_rows,
+    "twist": twist.twist_rows,
     "payload": carry_checks.payload_rows,
     "shaking": carry_checks.shaking_rows,
 }
