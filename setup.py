@@ -21,6 +21,8 @@ setup(
     maintainer_email=manifest.find("maintainer").get("email"),
     license=manifest.findtext("license"),
     python_requires=">=3.10",
+    install_requires=["numpy", "pyyaml"],
+    extras_require={"test": ["pytest"]},  # colcon runs pytest for a package that names it here
     packages=find_packages(include=[name, f"{name}.*"], exclude=[f"{name}.environments.testing"]),
     package_data={
         "": ["*.html", "*.css", "*.js", "*.usda", "*.yaml", "py.typed"],
@@ -35,6 +37,9 @@ setup(
         shared("launch"),
         shared("config"),
     ],
-    entry_points={"console_scripts": [f"robotiq-sim = {name}.cli.main:main"]},
+    entry_points={
+        "console_scripts": [f"robotiq-sim = {name}.cli.main:main"],
+        "pytest11": [f"robotiq = {name}.api.plugin"],
+    },
     zip_safe=False,
 )

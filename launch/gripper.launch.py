@@ -2,18 +2,19 @@
 
 import contextlib
 import dataclasses
-import inspect
+import difflib
 import json
 import os
 import signal
 import sys
 
-from ament_index_python.packages import PackageNotFoundError, get_package_prefix
-from launch import Action, LaunchContext, LaunchDescription, SomeSubstitutionsType
+from launch import Action, LaunchContext, LaunchDescription, LaunchDescriptionEntity
 from launch.actions import (
     DeclareLaunchArgument,
+    ExecuteProcess,
     GroupAction,
     IncludeLaunchDescription,
+    LogInfo,
     OpaqueFunction,
     RegisterEventHandler,
     Shutdown,
@@ -26,8 +27,9 @@ from launch_ros.actions import Node
 from robotiq_sim_bridge.environments.prefix import share_folder
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.ros.parameter_file import read_parameter_file
-from robotiq_sim_bridge.ros.stop_request import LAUNCH_VARIABLE
-from robotiq_sim_bridge.settings import TABLE, Settings, check_name, read_settings
+from robotiq_sim_bridge.ros.rviz import rviz_command
+from robotiq_sim_bridge.settings import TABLE, check_name, read_settings
+from robotiq_sim_bridge.signals import LAUNCH_VARIABLE
 
 ARGUMENTS = {
     **{
@@ -43,21 +45,38 @@ def generate_launch_description() -> LaunchDescription:
     declarations = [
         DeclareLaunchArgument(name, default_value="", description=text) for name, text in ARGUMENTS.items()
     ]
-    start = OpaqueFunction(function=start_nodes, args=[names_given()])
-    return LaunchDescription([GroupAction([*declarations, start])])
+    description = LaunchDescription()
+    check = OpaqueFunction(function=check_names, args=[description])
+    description.add_action(GroupAction([check, *declarations, OpaqueFunction(function=start_nodes)]))
+    return description
 
 
-def names_given() -> list[SomeSubstitutionsType]:
-    """The arguments meant for this file. The context can't tell, as it holds those of including files too."""
-    frame = inspect.currentframe()
-    while frame and not isinstance(frame.f_locals.get("self"), IncludeLaunchDescription):
-        frame = frame.f_back
-    return [name for name, _ in frame.f_locals["self"].launch_arguments] if frame else []
+def check_names(context: LaunchContext, ours: LaunchDescription) -> list[Action]:
+    """Refuses a misspelt argument. The context also holds those of including files, which are not ours."""
+    root = getattr(getattr(context.locals, "event", None), "launch_description", LaunchDescription())
+    if include := find_include(root, ours):
+        for name, _ in include.launch_arguments:
+            check_name(perform_substitutions(context, normalize_to_list_of_substitutions(name)), ARGUMENTS)
+        return []
+    # A function or an event handler made the include, so nothing tells whose an unknown name is.
+    unset = [name for name in ARGUMENTS if name not in context.launch_configurations]
+    return [
+        LogInfo(msg=f"The bridge ignores the launch argument '{name}'. Did you mean '{meant}'?")
+        for name in context.launch_configurations
+        if name not in ARGUMENTS
+        for meant in difflib.get_close_matches(name, unset, n=1, cutoff=0.8)
+    ]
 
 
-def start_nodes(context: LaunchContext, names: list[SomeSubstitutionsType]) -> list[Action]:
-    for name in names:
-        check_name(perform_substitutions(context, normalize_to_list_of_substitutions(name)), ARGUMENTS)
+def find_include(entity: LaunchDescriptionEntity, ours: LaunchDescription) -> IncludeLaunchDescription | None:
+    below = list(entity.describe_sub_entities())
+    if isinstance(entity, IncludeLaunchDescription) and ours in below:
+        return entity
+    below += [each for _, branch in entity.describe_conditional_sub_entities() for each in branch]
+    return next(filter(None, (find_include(each, ours) for each in below)), None)
+
+
+def start_nodes(context: LaunchContext) -> list[Action]:
     given = {name: value for name in ARGUMENTS if (value := context.launch_configurations[name])}
     file = given.pop("params_file", str(share_folder() / "config" / "bridge.yaml"))
     settings = read_settings({**read_parameter_file(file, given.get("namespace", "")), **given})
@@ -84,24 +103,8 @@ def start_nodes(context: LaunchContext, names: list[SomeSubstitutionsType]) -> l
         output="screen",
         on_exit=end_launch,
     )
-    return [*terminate_at_shutdown(bridge), bridge, *([rviz(settings)] if settings.rviz else [])]
-
-
-def rviz(settings: Settings) -> Node:
-    try:
-        get_package_prefix("rviz2")
-    except PackageNotFoundError:
-        raise BridgeError(
-            "rviz:=true needs RViz, which this ROS 2 lacks. Install ros-$ROS_DISTRO-rviz2 and source that "
-            "ROS 2, or watch in a browser with the `view` command."
-        ) from None
-    return Node(
-        package="rviz2",
-        executable="rviz2",
-        namespace=settings.namespace or None,
-        arguments=["-d", str(share_folder() / "config" / "gripper.rviz")],
-        parameters=[{"use_sim_time": settings.use_sim_time}],
-    )
+    rviz = [ExecuteProcess(cmd=rviz_command(settings))] if settings.rviz else []
+    return [*terminate_at_shutdown(bridge), bridge, *rviz]
 
 
 def terminate_at_shutdown(node: Node) -> list[Action]:

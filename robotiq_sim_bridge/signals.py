@@ -1,4 +1,4 @@
-"""How a process learns that it is to end: from its parent's death, and from Ctrl-C."""
+"""How a process learns that it is to end. Every signal handler of the package is set here."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from contextlib import contextmanager
 
 from robotiq_sim_bridge.errors import BridgeError
 
+LAUNCH_VARIABLE = "ROBOTIQ_SIM_LAUNCH_PID"
 _PR_SET_PDEATHSIG = 1
 _BURST = 0.5  # seconds
 
@@ -24,8 +25,13 @@ class Interrupt(KeyboardInterrupt):
         super().__init__(number)
         self.number = number
 
+    def end_process(self) -> None:
+        """Dies of the signal, so that the parent can name it."""
+        signal.signal(self.number, signal.SIG_DFL)
+        signal.raise_signal(self.number)
 
-def end_with_parent(parent: int, number: signal.Signals) -> None:
+
+def end_with_parent(parent: int, number: signal.Signals = signal.SIGKILL) -> None:
     """Has the signal sent to this process when `parent` dies, or now if it has died already."""
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, number, 0, 0, 0)
     if os.getppid() != parent:
@@ -39,6 +45,28 @@ def hold_interrupts() -> None:
 
 def admit_interrupts() -> None:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
+def ignore_interrupts() -> None:
+    """For the end of a program: an exiting Python goes back to dying of Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def leave_signals_to_event_loop() -> None:
+    """Holds Ctrl-C until an asyncio loop runs and calls `admit_interrupts`.
+
+    It must not be a KeyboardInterrupt as well: that would cut short the event being handled, even a shutdown.
+    """
+    hold_interrupts()
+    signal.signal(signal.SIGINT, lambda *_: None)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if callable(signal.getsignal(number)):
+            signal.signal(number, signal.SIG_DFL)
+
+
+def restore_broken_pipe() -> None:
+    """Before an `exec`: Python ignores SIGPIPE, and the next program would inherit that."""
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
 
 
 def on_ending_signals(handler: Callable[[int], None]) -> None:
@@ -92,3 +120,31 @@ def interrupt_deferred() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
         if presses:
             signal.raise_signal(signal.SIGINT)
+
+
+class StopRequest:
+    """Turns the signals that ask the node to end into the flag `made`."""
+
+    def __init__(self) -> None:
+        self.made = False
+        self._raising = False
+        on_ending_signals(self._on_signal)
+        if LAUNCH_VARIABLE in os.environ:
+            # A launch that gets SIGTERM or SIGKILL does not end its processes.
+            end_with_parent(int(os.environ[LAUNCH_VARIABLE]), signal.SIGTERM)
+
+    @contextmanager
+    def interrupting(self) -> Iterator[None]:
+        """For long work that can't look at the flag: the first signal raises KeyboardInterrupt in it."""
+        self._raising = True
+        try:
+            if self.made:
+                raise KeyboardInterrupt
+            yield
+        finally:
+            self._raising = False
+
+    def _on_signal(self, *_: object) -> None:
+        first, self.made = not self.made, True
+        if first and self._raising:
+            raise KeyboardInterrupt

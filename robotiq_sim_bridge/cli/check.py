@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import sys
+import atexit
 from pathlib import Path
 
-from robotiq_sim_bridge.cli.output_file import check_writable
-from robotiq_sim_bridge.cli.simulation_flags import Job, add_simulation_flags, run_in_engine, serve_job
+from robotiq_sim_bridge.cli.output_file import check_output, write_output
+from robotiq_sim_bridge.cli.simulation_flags import add_simulation_flags, run_in_engine
 from robotiq_sim_bridge.errors import BridgeError, suggest
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,17 +29,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.report:
-        _check_report(arguments.report)
-    return run_in_engine(__name__, arguments)
+        check_output(arguments.report, "--report", (".html", ".htm"))
+    table, page, passed = run_in_engine(_check, arguments)
+    print(table, flush=True)
+    written = not arguments.report or write_output(arguments.report, page)
+    return 0 if passed and written else 1
 
 
-def _check_report(path: Path) -> None:
-    check_writable(path, "--report")
-    if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
-        raise BridgeError(f"--report would replace {path}, which is no .html file. Give another name.")
-
-
-def _check(job: Job) -> int:
+def _check(options: SimulationOptions, arguments: argparse.Namespace) -> tuple[str, str, bool]:
+    """The table, the page if one is wanted, and whether every row passed."""
     from robotiq_sim_bridge.evaluation import table
     from robotiq_sim_bridge.evaluation.checks import CHECKS, measure
     from robotiq_sim_bridge.evaluation.rows import FULL, QUICK, Row
@@ -47,15 +46,14 @@ def _check(job: Job) -> int:
     from robotiq_sim_bridge.simulation.simulation import Simulation
     from robotiq_sim_bridge.tuning.file import without_objects
 
-    options, arguments = job.options, job.arguments
     groups = [name.strip() for name in arguments.only.split(",")] if arguments.only else list(CHECKS)
     for group in groups:
         if group not in CHECKS:
             raise BridgeError(f"--only: unknown group '{group}'. {suggest(group, CHECKS)}")
 
-    print("Loading the robot. The first time, Newton compiles its kernels for a minute or two.")
+    print("Loading the robot. The first time takes longer.")
     simulation = Simulation(options, read_scene(arguments.scene, options.robot))
-    job.cleanup.callback(simulation.close)
+    atexit.register(simulation.close)
     simulation.tuning = without_objects(simulation.tuning)
     simulation.replace_scene(())
     options = simulation.options
@@ -66,17 +64,10 @@ def _check(job: Job) -> int:
         print(f"[{number}/{len(groups)}] {group} ...", flush=True)
         rows += measure(group, Trial(simulation), FULL if arguments.full else QUICK)
 
-    print(table.as_json(options, rows) if arguments.json else table.as_text(options, rows), file=job.output)
+    page = ""
     if arguments.report:
         from robotiq_sim_bridge.evaluation.report import as_html
 
-        try:
-            Path(arguments.report).write_text(as_html(options, rows), encoding="utf-8")
-        except OSError as error:
-            raise BridgeError(f"Can't write the report to {arguments.report}: {error.strerror}.") from error
-        print(f"Wrote {arguments.report}")
-    return 0 if all(row.passed for row in rows) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(serve_job(_check))
+        page = as_html(options, rows)
+    text = table.as_json(options, rows) if arguments.json else table.as_text(options, rows)
+    return text, page, all(row.passed for row in rows)

@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import os
+import shutil
+from typing import NoReturn
 
+from robotiq_sim_bridge.environments.cache import to_stderr
 from robotiq_sim_bridge.environments.ros import find_ros
 from robotiq_sim_bridge.environments.runtime import replace_process
+from robotiq_sim_bridge.environments.steps import probe
 from robotiq_sim_bridge.errors import BridgeError
 
 
@@ -17,4 +22,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if not arguments.words:
         raise BridgeError("exec needs a command to run, for example: exec ros2 topic list")
+    if arguments.words[0] in ("pytest", "py.test"):
+        _run_pytest(*arguments.words)
     replace_process(arguments.words, find_ros().environment)
+
+
+def _run_pytest(name: str, *words: str) -> NoReturn:
+    """The user's own pytest, with their packages, if its Python can import this ROS 2. Otherwise ours."""
+    environment = find_ros().environment
+    if theirs := shutil.which(name):
+        imports = ["-p", "rclpy.node", "-p", "robotiq_sim_bridge.scene.file"]  # and so numpy and yaml
+        trial = [theirs, "-c", os.devnull, "--noconftest", *imports, "--help"]
+        if (
+            probe(trial, {**environment, "PYTEST_ADDOPTS": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
+            is not None
+        ):
+            replace_process([theirs, *words], environment)
+        to_stderr(f"{theirs} can't import rclpy, numpy and yaml, so the ROS 2 environment's pytest runs.")
+    ros = find_ros(["pytest"])
+    replace_process(ros.command("pytest", *words), ros.environment)

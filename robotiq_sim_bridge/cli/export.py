@@ -6,15 +6,15 @@ import argparse
 import dataclasses
 import os
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
-from robotiq_sim_bridge.cli.simulation_flags import Job, add_simulation_flags, run_in_engine, serve_job
-from robotiq_sim_bridge.environments.meshes import mesh_licence
+from robotiq_sim_bridge.cli.simulation_flags import add_simulation_flags, run_in_engine
+from robotiq_sim_bridge.environments.meshes import mesh_licence, mesh_root
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.export.delivery import deliver
 from robotiq_sim_bridge.settings import TABLE
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 _LICENCE = "LICENSE_meshes.txt"
 _ONLY_BUILT_IN = {
@@ -50,17 +50,17 @@ def run(arguments: argparse.Namespace) -> int:
         )
     # The files are the same for each runtime, and writing them takes neither PhysX nor Isaac Sim.
     writer = {"runtime": "standalone", "backend": "newton", "exported_backend": backend}
-    return run_in_engine(__name__, argparse.Namespace(**vars(arguments) | writer), meshes=True)
+    print(*run_in_engine(_export, argparse.Namespace(**vars(arguments) | writer)), sep="\n")
+    return 0
 
 
-def work(job: Job) -> int:
+def _export(options: SimulationOptions, arguments: argparse.Namespace) -> list[str]:
     from robotiq_sim_bridge.export.mjcf import export_mjcf
     from robotiq_sim_bridge.export.urdf import export_urdf
     from robotiq_sim_bridge.export.usd import export_usd
     from robotiq_sim_bridge.scene.file import read_scene
 
-    arguments = job.arguments
-    options = dataclasses.replace(job.options, backend=arguments.exported_backend)
+    options = dataclasses.replace(options, backend=arguments.exported_backend, meshes=str(mesh_root()))
     scene = read_scene(os.path.expanduser(arguments.scene), options.robot)
     export = {"usd": export_usd, "urdf": export_urdf, "mjcf": export_mjcf}[arguments.format]
     output = Path(os.path.expanduser(arguments.output))
@@ -68,10 +68,4 @@ def work(job: Job) -> int:
         entries = export(options, scene, Path(scratch))
         shutil.copyfile(mesh_licence(), Path(scratch, _LICENCE))
         deliver(Path(scratch), output, arguments.force)
-    for entry in entries:
-        print(output / entry.relative_to(scratch), file=job.output)
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(serve_job(work))
+    return [str(output / entry.relative_to(scratch)) for entry in entries]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import dataclasses
-import sys
 from pathlib import Path
 
-from robotiq_sim_bridge.cli.simulation_flags import Job, add_simulation_flags, run_in_engine, serve_job
+from robotiq_sim_bridge.cli.simulation_flags import add_simulation_flags, run_in_engine
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,27 +27,22 @@ def run(arguments: argparse.Namespace) -> int:
         raise BridgeError(
             "FILE is inspected alone, with no arm and no scene. To see it mounted, give it as --gripper-usd."
         )
-    return run_in_engine(__name__, arguments)
+    print(run_in_engine(_inspect, arguments))
+    return 0
 
 
-def _inspect(job: Job) -> int:
+def _inspect(options: SimulationOptions, arguments: argparse.Namespace) -> str:
     from robotiq_sim_bridge.inspection.report import as_json, as_text
     from robotiq_sim_bridge.inspection.survey import inspect_asset, inspect_cell
     from robotiq_sim_bridge.scene.file import read_scene
     from robotiq_sim_bridge.simulation.simulation import Simulation
 
-    options, arguments = job.options, job.arguments
     if arguments.asset:
         report = inspect_asset(Path(arguments.asset), options)
     else:
         simulation = Simulation(options, read_scene(arguments.scene or "cube", options.robot))
-        job.cleanup.callback(simulation.close)
+        atexit.register(simulation.close)
         report = inspect_cell(simulation)
     if arguments.changed:
         report = dataclasses.replace(report, values=[row for row in report.values if row.rule or row.differs])
-    print(as_json(report) if arguments.json else as_text(report), file=job.output)
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(serve_job(_inspect))
+    return as_json(report) if arguments.json else as_text(report)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import io
+import json
 import os
 import sys
 from collections.abc import Sequence
@@ -35,6 +37,8 @@ _PASSING_ON = ("exec", "test")
 def main(words: Sequence[str] | None = None) -> int:
     command = os.environ.setdefault("ROBOTIQ_SIM_COMMAND", "robotiq-sim")
     given = list(sys.argv[1:] if words is None else words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     return guarded(lambda: _dispatch(command, given))
 
 
@@ -54,8 +58,12 @@ def _dispatch(command: str, words: list[str]) -> int:
         arguments = argparse.Namespace(words=rest[1:] if rest[:1] == ["--"] else rest)
     else:
         arguments = parser.parse_args(rest)
-    status: int = module.run(arguments)
-    return status
+    try:
+        return int(module.run(arguments))
+    except BridgeError as error:
+        if getattr(arguments, "json", False):
+            print(json.dumps({"error": str(error)}))
+        raise
 
 
 def _usage(command: str, verbs: dict[str, str]) -> str:

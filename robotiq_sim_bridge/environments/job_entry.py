@@ -5,10 +5,9 @@ A job closes its simulation with `atexit`, after the outcome is safe: closing Is
 
 from __future__ import annotations
 
-import importlib
 import json
 import os
-import signal
+import pkgutil
 import sys
 import traceback
 from pathlib import Path
@@ -19,8 +18,7 @@ from robotiq_sim_bridge.signals import Interrupt, guarded, interrupt_on_signals
 
 
 def _call(function: str, request: str | bytes) -> Any:
-    module, _, name = function.partition(":")
-    return getattr(importlib.import_module(module), name)(*json.loads(request))
+    return pkgutil.resolve_name(function)(*json.loads(request))
 
 
 def _serve(function: str) -> int:
@@ -34,8 +32,7 @@ def _serve(function: str) -> int:
     except BridgeError as error:
         outcome = json.dumps({"error": str(error), "kind": type(error).__name__})
     except Interrupt as interrupt:
-        signal.signal(interrupt.number, signal.SIG_DFL)
-        signal.raise_signal(interrupt.number)  # so that the owner can name it
+        interrupt.end_process()
         raise
     except Exception as error:
         traceback.print_exc()

@@ -9,6 +9,11 @@ from robotiq_sim_bridge.environments.cache import build_once, folder_for
 from robotiq_sim_bridge.errors import BridgeError
 
 PACKAGE = Path(__file__).resolve().parents[1]
+# pytest loads a plugin once by name, so `robotiq` is no second copy where setup.py has registered it too.
+_PLUGINS = f"""[pytest11]
+robotiq_guard = {PACKAGE.name}.environments.pytest_guard
+robotiq = {PACKAGE.name}.api.plugin
+"""
 
 
 def checkout() -> Path | None:
@@ -26,10 +31,16 @@ def share_folder() -> Path:
 
 
 def import_folder() -> Path:
-    """A folder for PYTHONPATH that holds this package alone. Its real neighbours suit another Python."""
-    return build_once(
-        folder_for("import", PACKAGE), lambda folder: (folder / PACKAGE.name).symlink_to(PACKAGE)
-    )
+    """A folder for PYTHONPATH with only this package and its plugins. Its neighbours suit another Python."""
+
+    def build(folder: Path) -> None:
+        (folder / PACKAGE.name).symlink_to(PACKAGE)
+        record = folder / "robotiq_sim_plugins-0.dist-info"
+        record.mkdir()
+        (record / "METADATA").write_text("Metadata-Version: 2.1\nName: robotiq_sim_plugins\nVersion: 0\n")
+        (record / "entry_points.txt").write_text(_PLUGINS)
+
+    return build_once(folder_for("import", PACKAGE, _PLUGINS), build)
 
 
 def ament_prefix(python: str, libpython: Path | None = None) -> Path:

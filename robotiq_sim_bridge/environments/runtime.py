@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import signal
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NoReturn
 
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.signals import restore_broken_pipe
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Runtime:
 def replace_process(command: Sequence[str], environment: Mapping[str, str]) -> NoReturn:
     sys.stdout.flush()
     sys.stderr.flush()
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and a program would inherit that
+    restore_broken_pipe()
     try:
         os.execvpe(command[0], list(command), environment)
     except (OSError, ValueError) as error:

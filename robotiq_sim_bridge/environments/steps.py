@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import select
-import signal
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -48,7 +47,7 @@ def run_step(
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         # An installer that outlived us would write into the folder that the next set-up is rebuilding.
-        preexec_fn=lambda: end_with_parent(parent, signal.SIGKILL),
+        preexec_fn=lambda: end_with_parent(parent),
     ) as process:
         assert process.stdout is not None
         try:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 
-from robotiq_sim_bridge.ros.stop_request import StopRequest
+from robotiq_sim_bridge.signals import StopRequest
 
 
-def main() -> int:
+def main(arguments: Sequence[str] = ()) -> int:
+    """`arguments` are ROS arguments, in addition to those of the command line."""
     stop = StopRequest()
     # These take a second to import, in which Ctrl-C has to be quiet already.
     import rclpy
@@ -19,7 +21,7 @@ def main() -> int:
     from robotiq_sim_bridge.settings import NODE_NAME
 
     sys.setswitchinterval(0.0005)  # A goal passes through three threads, each of which waits for its turn.
-    rclpy.init(args=sys.argv, signal_handler_options=SignalHandlerOptions.NO)
+    rclpy.init(args=[*sys.argv, *arguments], signal_handler_options=SignalHandlerOptions.NO)
     try:
         run_bridge(stop)
     except BridgeError as error:

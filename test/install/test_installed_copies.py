@@ -10,12 +10,13 @@ import venv
 from pathlib import Path
 
 import pytest
-from bridge_process import LOOPBACK, READY, own_domain
+from bridge_process import READY
 
 from robotiq_sim_bridge.environments.clean import clean_environment, path_list
 from robotiq_sim_bridge.environments.prefix import PACKAGE, import_folder
 from robotiq_sim_bridge.environments.testing import colcon_runtime
 from robotiq_sim_bridge.environments.uv import find_uv
+from robotiq_sim_bridge.ros.domain import on_loopback, own_domain
 
 PATIENCE = 600  # s, as the first start may compile Newton's kernels
 
@@ -46,8 +47,7 @@ def files_in(folder):
 
 def assert_grasps(launch, robotiq_sim, environment, folder):
     with own_domain() as domain:
-        variables = {**environment, **LOOPBACK, "ROS_DOMAIN_ID": str(domain)}
-        result = grasp(launch, robotiq_sim, env=variables, cwd=folder)
+        result = grasp(launch, robotiq_sim, env=on_loopback(environment, domain), cwd=folder)
     assert result["stalled"]
     assert result["gap"] == pytest.approx(0.04, abs=0.0015)
     assert result["force"] == pytest.approx(60, rel=0.05)

@@ -1,17 +1,16 @@
 """Runs the real launch file as a process, on loopback and on a ROS domain of its own."""
 
-import fcntl
 import os
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 
 import psutil
+
+from robotiq_sim_bridge.ros.domain import on_loopback
 
 PATIENCE = 120  # seconds of wall time for anything but a start, on a machine that is loaded many times over
 START_PATIENCE = 600
@@ -19,20 +18,6 @@ READY = "]: ready"
 LOOPBACK = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
 if os.environ.get("ROS_DISTRO") == "humble":
     LOOPBACK["ROS_LOCALHOST_ONLY"] = "1"
-
-
-@contextmanager
-def own_domain():
-    """A domain ID that no other test on this machine has."""
-    for domain in range(101, 40, -1):
-        with open(Path(tempfile.gettempdir(), f"robotiq-test-domain-{os.getuid()}-{domain}"), "w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                continue
-            yield domain
-            return
-    raise RuntimeError("Every ROS domain is taken.")
 
 
 def launch_words(arguments):
@@ -66,7 +51,7 @@ class BridgeProcess:
     """A context manager. `command` replaces the launch, for a node that is started some other way."""
 
     def __init__(self, domain, arguments=None, environment=None, command=None):
-        self.environment = {**os.environ, **LOOPBACK, "ROS_DOMAIN_ID": str(domain), **(environment or {})}
+        self.environment = {**on_loopback(os.environ, domain), **(environment or {})}
         launch = [sys.executable, "-m", "robotiq_sim_bridge.cli.launch", *launch_words(arguments or {})]
         self.process = subprocess.Popen(
             command or launch,
@@ -124,7 +109,7 @@ class BridgeProcess:
         while self.process.poll() is None and time.monotonic() < deadline:
             for process in self.family():
                 with suppress(psutil.NoSuchProcess):
-                    if f"robotiq_sim_bridge.{module}" in process.cmdline():
+                    if f"robotiq_sim_bridge.{module}" in [word.split(":")[0] for word in process.cmdline()]:
                         return process
             time.sleep(0.02)
         raise AssertionError(f"No {module} process was started:\n{self.log.text}")

@@ -5,8 +5,10 @@ A module chooses how it is launched by overriding the fixture `launch_arguments`
 
 import pytest
 from bridge_client import BridgeClient
-from bridge_process import BridgeProcess, own_domain
+from bridge_process import BridgeProcess
 from simulation_interfaces.msg import SimulationState
+
+from robotiq_sim_bridge.ros.domain import own_domain
 
 
 @pytest.fixture(scope="module")

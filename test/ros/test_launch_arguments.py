@@ -11,7 +11,7 @@ from robotiq_sim_bridge.environments.prefix import share_folder
 PARENT = """
 import sys
 from launch import LaunchDescription, LaunchService
-from launch.actions import IncludeLaunchDescription, SetLaunchConfiguration
+from launch.actions import GroupAction, IncludeLaunchDescription, OpaqueFunction, SetLaunchConfiguration
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_ros.actions import SetParameter
 
@@ -66,6 +66,24 @@ def test_the_arguments_of_an_including_file_are_not_taken_for_ours(domain):
         domain, command=[sys.executable, "-c", PARENT, str(share_folder() / "launch/gripper.launch.py")]
     )
     assert "Unknown scene 'cub'" in log
+
+
+@pytest.mark.parametrize(
+    ("wrapping", "message"),
+    [
+        ("GroupAction([include])", "Unknown setting 'backnd'. Did you mean 'backend'?"),
+        (
+            "OpaqueFunction(function=lambda _: [include])",
+            "ignores the launch argument 'backnd'. Did you mean",
+        ),
+    ],
+)
+def test_a_misspelt_argument_of_an_include_is_named(domain, wrapping, message):
+    parent = PARENT.replace('"cub")', '"cub"), ("backnd", "physx")').replace("include]))", f"{wrapping}]))")
+    file = share_folder() / "launch/gripper.launch.py"
+    log = failure(domain, command=[sys.executable, "-c", parent, str(file)])
+    assert message in log
+    assert "robot_ip" not in log
 
 
 def test_the_node_checks_its_parameters_without_the_launch_file(domain):
