@@ -1,4 +1,7 @@
-"""The launch arguments, which are also the node's parameters: one table, and the checks that it gives."""
+"""The launch arguments, which are also the node's parameters: one table, and the checks that it gives.
+
+The verbs take their flags from it before numpy is installed, so it imports none of the robot's modules.
+"""
 
 from __future__ import annotations
 
@@ -10,21 +13,14 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.environments.cache import cache_dir
 from robotiq_sim_bridge.errors import BridgeError, suggest
-from robotiq_sim_bridge.robot import gripper
-from robotiq_sim_bridge.robot.gripper import Gripper
-from robotiq_sim_bridge.robot.robot import build_robot
-from robotiq_sim_bridge.stage.options import (
-    BEHAVIORS,
-    LINKAGES,
-    MAX_PHYSICS_RATE,
-    MIN_PHYSICS_RATE,
-    SimulationOptions,
-)
+
+if TYPE_CHECKING:
+    from robotiq_sim_bridge.stage.options import SimulationOptions
 
 NODE_NAME = "robotiq_sim_bridge"
 NO_SETTINGS = frozenset(("open_gap", "start_type_description_service"))
@@ -33,6 +29,7 @@ Value = bool | int | float | str
 _V = TypeVar("_V", bool, int, float, str)
 _ROS_NAME = re.compile(r"(?=.{,100}$)[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
 _PREFIX = re.compile(r"(?!/)[\w/-]{0,50}", re.ASCII)
+_MAX_RATE = 4000  # Hz
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 
 
@@ -139,28 +136,29 @@ class Settings:
     isaac_python: str = _setting("", "Isaac Sim's python.sh, or the Python that has isaacsim.", kind="path")
     headless: bool = _setting(True, "Whether Isaac Sim runs without its window.")
     linkage: str = _choice(
-        "The closed five-bar, or mimic joints. auto is compliant on Newton and parallel on PhysX.", *LINKAGES
+        "The closed five-bar, or mimic joints. auto is compliant on Newton and parallel on PhysX.",
+        *("auto", "compliant", "parallel"),
     )
-    fingertip: str = _choice("The stock pad, or the TSF-85's case, which opens 79 mm.", *gripper.FINGERTIPS)
+    fingertip: str = _choice("The stock pad, or the TSF-85's case, which opens 79 mm.", "standard", "tactile")
     robot: str = _setting("", "A robot file: the arm, its base, the mount and what it carries.", kind="file")
     gripper_usd: str = _setting("", "A 2F-85 asset to mount in place of the built-in gripper.", kind="file")
     scene: str = _setting("cube", "The objects on the table.", kind="bundled name or path")
     tuning: str = _setting("", "Overrides of physics attributes.", kind="file")
     behavior: str = _choice(
         "hardware adds the real gripper's firmware and the real arm's safety stops.",
-        *BEHAVIORS,
+        *("ideal", "hardware"),
     )
     default_force: float = _setting(
         127.0,
         "The force of each pad, for goals that give none. It can be set while running.",
-        limits=(Gripper.min_force, Gripper.max_force),
+        limits=(20.0, 235.0),
         unit="N",
         live=True,
     )
     default_speed: float = _setting(
-        Gripper.max_speed,
+        0.15,
         "The rate of the gap, for goals that give none. It can be set while running.",
-        limits=(Gripper.min_speed, Gripper.max_speed),
+        limits=(0.002, 0.15),
         unit="m/s",
         live=True,
     )
@@ -199,12 +197,12 @@ class Settings:
         1.0, "Simulated seconds in a second of wall time. 0 runs as fast as it can.", limits=(0.0, 1000.0)
     )
     physics_rate: float = _setting(
-        500.0, "Physics steps in a simulated second.", limits=(MIN_PHYSICS_RATE, MAX_PHYSICS_RATE), unit="Hz"
+        500.0, "Physics steps in a simulated second.", limits=(250, _MAX_RATE), unit="Hz"
     )
     publish_rate: float = _setting(
         100.0,
         "States in a simulated second, at most physics_rate.",
-        limits=(1.0, MAX_PHYSICS_RATE),
+        limits=(1.0, _MAX_RATE),
         unit="Hz",
     )
     publish_clock: bool = _setting(True, "Whether to publish /clock.")
@@ -239,6 +237,9 @@ def read_settings(given: Mapping[str, object]) -> Settings:
 
 def simulation_options(settings: Settings, runtime: str) -> SimulationOptions:
     """`runtime` is the one that was chosen. Paths become absolute, and the robot is built."""
+    from robotiq_sim_bridge.robot.robot import build_robot
+    from robotiq_sim_bridge.stage.options import SimulationOptions
+
     names = {field.name for field in dataclasses.fields(SimulationOptions)}
     values: dict[str, Any] = {
         name: os.path.abspath(value) if value and TABLE[name].kind == "file" else value

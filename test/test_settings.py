@@ -7,6 +7,7 @@ import pytest
 
 from robotiq_sim_bridge.environments.prefix import checkout
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.robot.gripper import FINGERTIPS, Gripper
 from robotiq_sim_bridge.ros.parameter_file import read_parameter_file
 from robotiq_sim_bridge.settings import TABLE, Settings, read_settings
 
@@ -97,3 +98,9 @@ def test_a_bad_parameter_file_is_named(tmp_path, text, cause):
     file.write_text(text)
     with pytest.raises(BridgeError, match=f"mine.yaml.*{re.escape(cause)}"):
         read_parameter_file(str(file), "")
+
+
+def test_the_table_agrees_with_the_gripper():
+    assert TABLE["default_force"].limits == (Gripper.min_force, Gripper.max_force)
+    assert TABLE["default_speed"].limits == (Gripper.min_speed, Gripper.max_speed)
+    assert TABLE["fingertip"].choices == tuple(FINGERTIPS)

@@ -5,11 +5,14 @@ from __future__ import annotations
 import argparse
 import atexit
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from robotiq_sim_bridge.cli.output_file import check_output, write_output
 from robotiq_sim_bridge.cli.simulation_flags import add_simulation_flags, run_in_engine
 from robotiq_sim_bridge.errors import BridgeError, suggest
-from robotiq_sim_bridge.stage.options import SimulationOptions
+
+if TYPE_CHECKING:
+    from robotiq_sim_bridge.stage.options import SimulationOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,13 +8,16 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from robotiq_sim_bridge.cli.simulation_flags import add_simulation_flags, run_in_engine
 from robotiq_sim_bridge.environments.meshes import mesh_licence, mesh_root
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.export.delivery import deliver
 from robotiq_sim_bridge.settings import TABLE
-from robotiq_sim_bridge.stage.options import SimulationOptions
+
+if TYPE_CHECKING:
+    from robotiq_sim_bridge.stage.options import SimulationOptions
 
 _LICENCE = "LICENSE_meshes.txt"
 _ONLY_BUILT_IN = {

@@ -6,10 +6,13 @@ import argparse
 import atexit
 import dataclasses
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from robotiq_sim_bridge.cli.simulation_flags import add_simulation_flags, run_in_engine
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.stage.options import SimulationOptions
+
+if TYPE_CHECKING:
+    from robotiq_sim_bridge.stage.options import SimulationOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

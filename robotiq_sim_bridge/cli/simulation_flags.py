@@ -5,13 +5,15 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from robotiq_sim_bridge.environments.cache import to_stderr
 from robotiq_sim_bridge.environments.engine import find_runtime
 from robotiq_sim_bridge.environments.jobs import run_job
 from robotiq_sim_bridge.settings import TABLE, Settings, Value, simulation_options
-from robotiq_sim_bridge.stage.options import SimulationOptions
+
+if TYPE_CHECKING:
+    from robotiq_sim_bridge.stage.options import SimulationOptions
 
 _FLAGS = (
     *("runtime", "isaac_python", "backend", "linkage", "fingertip", "robot"),

@@ -1,4 +1,4 @@
-"""A pytest plugin that keeps out the plugins of Humble and Jazzy where they would stop pytest from starting."""
+"""Keeps out the pytest plugins of Humble and Jazzy where they would stop pytest from starting."""
 
 from __future__ import annotations
 

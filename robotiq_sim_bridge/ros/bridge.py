@@ -25,9 +25,9 @@ from robotiq_sim_bridge.ros.names import GripperNames
 from robotiq_sim_bridge.ros.outputs import Outputs
 from robotiq_sim_bridge.ros.parameters import BridgeNode, given_settings
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
-from robotiq_sim_bridge.ros.stop_request import StopRequest
 from robotiq_sim_bridge.session import messages
 from robotiq_sim_bridge.session.session import Session
+from robotiq_sim_bridge.signals import StopRequest
 from robotiq_sim_bridge.startup import running
 
 _TIME_TO_ANSWER = 0.5

@@ -12,8 +12,8 @@ from rclpy.parameter import Parameter
 from rclpy.publisher import Publisher
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.ros.stop_request import LAUNCH_VARIABLE
 from robotiq_sim_bridge.settings import NO_SETTINGS, NODE_NAME, TABLE, Setting, Settings, read_settings
+from robotiq_sim_bridge.signals import LAUNCH_VARIABLE
 
 
 def given_settings() -> Settings:

@@ -7,10 +7,7 @@ from dataclasses import dataclass, field
 from robotiq_sim_bridge.backends.registry import BACKENDS, DEFAULT_BACKEND
 from robotiq_sim_bridge.robot.robot import Robot, build_robot
 
-LINKAGES = ("auto", "compliant", "parallel")
-BEHAVIORS = ("ideal", "hardware")
 CONTROL_RATE = 100.0
-MIN_PHYSICS_RATE, MAX_PHYSICS_RATE = 250, 4000
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import sys
 
 from robotiq_sim_bridge.cli.main import guarded
 from robotiq_sim_bridge.cli.view import add_arguments
-from robotiq_sim_bridge.ros.stop_request import StopRequest
+from robotiq_sim_bridge.signals import StopRequest
 
 
 def main() -> int:

@@ -1,3 +1,0 @@
-from robotiq_sim_bridge.signals import StopRequest
-
-__all__ = ["StopRequest"]
