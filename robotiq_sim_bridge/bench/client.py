@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import random
+import subprocess
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 from action_msgs.msg import GoalStatus
@@ -28,9 +30,18 @@ _SILENCE = 30.0  # s of wall time
 _MOVED = 2e-4  # rad
 
 
+class Run(NamedTuple):
+    real_time_factor: float
+    cores: float
+
+    @property
+    def steps_a_second(self) -> float:
+        return self.real_time_factor * workload.PHYSICS_RATE
+
+
 class Client:
-    def __init__(self, launch_pid: int) -> None:
-        self._processes = psutil.Process(launch_pid).children(recursive=True)
+    def __init__(self, launch: subprocess.Popen[bytes]) -> None:
+        self._launch = launch
         self._node, self._executor = Node("bench"), SingleThreadedExecutor()
         self._executor.add_node(self._node)
         self._gripper = ActionClient(self._node, GripperCommand, "robotiq_gripper_controller/gripper_cmd")
@@ -38,10 +49,11 @@ class Client:
             self._node, FollowJointTrajectory, "scaled_joint_trajectory_controller/follow_joint_trajectory"
         )
         self._node.create_subscription(JointState, "joint_states", self._on_state, 10)
-        self.time, self._angle, self._heard = 0.0, 0.0, time.monotonic()
+        self.time, self._angle, self._heard = 0.0, 0.0, math.inf
         self._until(
             lambda: bool(self.time and self._gripper.server_is_ready() and self._arm.server_is_ready())
         )
+        self._processes = psutil.Process(launch.pid).children(recursive=True)
 
     def close(self) -> None:
         self._executor.shutdown()
@@ -53,11 +65,13 @@ class Client:
         """Resident megabytes of the node and the worker."""
         return float(sum(process.memory_info().rss for process in self._processes) / 1e6)
 
-    def grip(self, angle: float = Gripper.closed_angle) -> None:
-        self._succeed(self._send_grip(angle))
+    def rest(self, seconds: float) -> Run:
+        end = self.time + seconds
+        return self._run(lambda: self._until(lambda: self.time >= end))
 
-    def carry(self, seconds: float) -> tuple[float, float]:
-        """Simulated seconds, and seconds of the bridge's processor time, in a second of wall time."""
+    def carry(self, seconds: float) -> Run:
+        """Grips the block, and times carrying it for this many simulated seconds."""
+        self._succeed(self._send_grip(Gripper.closed_angle))
         goal = FollowJointTrajectory.Goal()
         goal.trajectory.joint_names = list(ARM_JOINTS)
         goal.trajectory.points = [
@@ -71,12 +85,7 @@ class Client:
         ]
         sent = self._arm.send_goal_async(goal)
         self._until(sent.done)
-        self._next_state()
-        wall, simulated, processor = self._heard, self.time, self._processor_time()
-        self._succeed(sent)
-        self._next_state()
-        wall = self._heard - wall
-        return (self.time - simulated) / wall, (self._processor_time() - processor) / wall
+        return self._run(lambda: self._succeed(sent))
 
     def latency(self, angle: float) -> float:
         """Seconds from sending a goal to the first motion on /joint_states."""
@@ -89,6 +98,14 @@ class Client:
         latency = self._heard - begun
         self._succeed(sent)
         return latency
+
+    def _run(self, wait: Callable[[], None]) -> Run:
+        self._next_state()
+        wall, simulated, processor = self._heard, self.time, self._processor_time()
+        wait()
+        self._next_state()
+        wall = self._heard - wall
+        return Run((self.time - simulated) / wall, (self._processor_time() - processor) / wall)
 
     def _send_grip(self, angle: float) -> Any:
         goal = GripperCommand.Goal()
@@ -118,5 +135,7 @@ class Client:
         while not condition():
             with interrupt_deferred():
                 self._executor.spin_once(timeout_sec=0.1)
+            if self._launch.poll() is not None:
+                raise BridgeError("The bridge has ended. Its log, above, says why.")
             if time.monotonic() - self._heard > _SILENCE:
                 raise BridgeError(f"The bridge has published nothing for {_SILENCE:g} s.")

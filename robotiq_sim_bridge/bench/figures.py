@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 
@@ -35,6 +36,13 @@ class Figure:
 
 
 HEADINGS = ("Measure", "Median", "Range", "Target", "Verdict")
+
+
+def timed(action: Callable[..., object], *arguments: object) -> float:
+    """The seconds of wall time that a call takes."""
+    begun = time.perf_counter()
+    action(*arguments)
+    return time.perf_counter() - begun
 
 
 def _short(value: float) -> str:

@@ -9,7 +9,8 @@ from robotiq_sim_bridge.geometry.spline import Waypoint
 from robotiq_sim_bridge.robot.robot import build_robot
 
 FORCE = 60.0
-_LEG = 1.0  # s
+LEG = 1.0  # s
+PHYSICS_RATE = 500
 
 
 def carry(seconds: float) -> list[Waypoint]:
@@ -17,11 +18,11 @@ def carry(seconds: float) -> list[Waypoint]:
     robot, still = build_robot(), (0.0,) * 6
     places = [robot.arm_moved(z=0.1), robot.arm_moved(y=-0.2, z=0.15)]
     return [
-        Waypoint((leg + 1) * _LEG, places[leg % 2], still, still) for leg in range(math.ceil(seconds / _LEG))
+        Waypoint((leg + 1) * LEG, places[leg % 2], still, still) for leg in range(math.ceil(seconds / LEG))
     ]
 
 
-def scene_text(objects: int, block: str = "block") -> str:
+def scene_text(objects: int, mass: float) -> str:
     """The block between the fingers, and enough others on the table to make up the number."""
     others = [
         {
@@ -32,4 +33,6 @@ def scene_text(objects: int, block: str = "block") -> str:
         }
         for n in range(objects - 1)
     ]
-    return json.dumps({"objects": [{"name": block, "shape": "box", "size": [0.04] * 3}, *others]})
+    return json.dumps(
+        {"objects": [{"name": "block", "shape": "box", "size": [0.04] * 3, "mass": mass}, *others]}
+    )

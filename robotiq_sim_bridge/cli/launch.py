@@ -30,13 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     for word in arguments.settings:
-        _split(word)
+        split_argument(word)
     if arguments.show_args:
         become_job(find_ros(), f"{__name__}:_show_arguments")
     become_job(find_ros(), f"{__name__}:launch", arguments.settings)
 
 
-def _split(word: str) -> tuple[str, str]:
+def split_argument(word: str) -> tuple[str, str]:
     name, separator, value = word.partition(":=")
     if not (name and separator):
         raise BridgeError(f"'{word}' is no launch argument. Write name:=value, as in backend:=physx.")
@@ -64,7 +64,9 @@ def launch(words: list[str]) -> int:
 
     # Otherwise it counts on a terminal to interrupt the node, and a script's SIGINT would take 5 s.
     service = LaunchService(argv=words, noninteractive=True)
-    include = IncludeLaunchDescription(_launch_file(), launch_arguments=[_split(word) for word in words])
+    include = IncludeLaunchDescription(
+        _launch_file(), launch_arguments=[split_argument(word) for word in words]
+    )
     leave_signals_to_event_loop()
     admit = OpaqueFunction(function=lambda _: admit_interrupts())
     service.include_launch_description(LaunchDescription([admit, include]))

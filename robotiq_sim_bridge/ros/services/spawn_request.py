@@ -15,7 +15,8 @@ from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.ros.services.results import Refusal
 from robotiq_sim_bridge.ros.services.versions import resource_of
-from robotiq_sim_bridge.scene.layout import MAX_OBJECTS, read_object
+from robotiq_sim_bridge.scene.file import read_object
+from robotiq_sim_bridge.scene.layout import MAX_OBJECTS
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 from robotiq_sim_bridge.settings import TABLE
 

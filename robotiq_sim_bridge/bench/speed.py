@@ -1,0 +1,63 @@
+"""Steps a second. In each round all take their turn, so that a busy moment of the machine hits all."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+
+from robotiq_sim_bridge.api.cell import Cell
+from robotiq_sim_bridge.bench import workload
+from robotiq_sim_bridge.bench.bench import Bench
+from robotiq_sim_bridge.bench.figures import Figure
+
+_LENGTH = 60.0  # simulated seconds of each run
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    rounds = [_round(bench) for _ in bench.rounds]
+
+    def ratio(ours: str, theirs: str, scale: float = 100.0) -> list[float]:
+        return [scale * rates[ours] / rates[theirs] for rates in rounds]
+
+    yield Figure("bare mj_step, carrying", "steps/s", [rates["bare"] for rates in rounds])
+    yield Figure("whole bridge, carrying", "steps/s", [rates["bridge"] for rates in rounds])
+    yield Figure("worker's loop against mj_step", "%", ratio("loop", "bare"), at_least=65)
+    yield Figure("whole bridge against mj_step, carrying", "%", ratio("bridge", "bare"), at_least=50)
+    yield Figure("the same at rest", "%", ratio("bridge at rest", "bare at rest"), at_least=50)
+    yield Figure("a script against the whole bridge", "×", ratio("script", "bridge", 1), at_least=1)
+    yield Figure("the same along straight lines", "×", ratio("lines", "bridge", 1), at_least=1)
+    for name in ("bridge", "script"):
+        costs = [share - 100 for share in ratio(name, f"recorded {name}")]
+        yield Figure(f"time that recording adds to a {name}", "%", costs, at_most=15)
+
+
+def _round(bench: Bench) -> dict[str, float]:
+    scene = bench.scene()
+    recorded = {"record": bench.folder / "run.mcap", "record_overwrite": True}
+    rates: dict[str, float] = bench.engine("step_rates", scene)
+    with bench.bridge(scene=scene, real_time_factor=0) as client:
+        rates["bridge at rest"] = client.rest(_LENGTH).steps_a_second
+        rates["bridge"] = client.carry(_LENGTH).steps_a_second
+    with bench.bridge({}, scene=scene, real_time_factor=0, **recorded) as client:
+        rates["recorded bridge"] = client.carry(_LENGTH).steps_a_second
+    with Cell(runtime="standalone", scene=scene) as cell:
+        rates["script"], rates["lines"] = _script(cell, straight=False), _script(cell, straight=True)
+    with Cell(False, runtime="standalone", scene=scene, **recorded) as cell:
+        rates["recorded script"] = _script(cell, straight=False)
+    return rates
+
+
+def _script(cell: Cell, straight: bool) -> float:
+    """Steps a second of the same motion, with one call for each leg of it."""
+    cell.gripper.grip(force=workload.FORCE)
+    places = []
+    for point in workload.carry(2 * workload.LEG):
+        cell.arm.move_joints(point.positions, workload.LEG)
+        places.append((cell.arm.pose.position, point.positions))
+    simulated, begun = cell.time, time.perf_counter()
+    for position, angles in places * round(_LENGTH / workload.LEG / 2):
+        if straight:
+            cell.arm.move_to(position, duration=workload.LEG)
+        else:
+            cell.arm.move_joints(angles, workload.LEG)
+    return (cell.time - simulated) * workload.PHYSICS_RATE / (time.perf_counter() - begun)

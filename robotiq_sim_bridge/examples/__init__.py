@@ -1,1 +1,0 @@
-"""ROS 2 clients of the bridge, each one file that can be copied out."""

@@ -1,0 +1,25 @@
+"""The scripts in examples/. Its test files are collected as they are."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples"
+
+
+def output_of(script, capsys):
+    runpy.run_path(str(EXAMPLES / script), run_name="__main__")
+    return capsys.readouterr().out
+
+
+def test_the_pick_and_place_works_in_fifteen_lines(capsys):
+    assert re.search(r"y = 0\.(099|100|101) m", output_of("pick_and_place.py", capsys))
+    assert len((EXAMPLES / "pick_and_place.py").read_text().splitlines()) <= 15
+
+
+def test_the_least_force_is_coulombs(capsys):
+    found = float(re.search(r"It takes (\d+) N", output_of("least_force.py", capsys))[1])
+    assert found == pytest.approx(3 * 9.81 / (2 * 0.25), rel=0.06)
