@@ -62,7 +62,7 @@ class Bridge:
             from robotiq_sim_bridge.ros.services.run_state import RunServices
 
             RunServices(node, simulation, stop)
-            EntityServices(node, simulation, simulation.object_prefix)
+            EntityServices(node, simulation)
         else:
             node.report("The simulation control services are off: simulation_interfaces is missing.")
         for action in (*serve_gripper(node, simulation), ArmAction(node, simulation)):

@@ -41,10 +41,6 @@ class RemoteSimulation:
     def state(self) -> RunState:
         return self.session.state
 
-    @state.setter
-    def state(self, _: RunState) -> None:
-        """The worker owns it."""
-
     def frame(self, link: str) -> str:
         return link if link == WORLD else self.frame_prefix + link
 

@@ -5,14 +5,17 @@ from types import SimpleNamespace
 import pytest
 from action_msgs.msg import GoalStatus
 from bridge_client import GRIPPER, BridgeClient
-from control_msgs.action import GripperCommand
+from control_msgs.action import GripperCommand, ParallelGripperCommand
+from rclpy.action import ActionClient
 from rclpy.task import Future
 from simulation_interfaces.msg import Result
 from simulation_interfaces.srv import DeleteEntity
 
 from robotiq_sim_bridge.control.reply import Reply
 from robotiq_sim_bridge.ros.goal_server import GoalServer
+from robotiq_sim_bridge.ros.mismatched_clients import warn_of_mismatched_clients
 from robotiq_sim_bridge.ros.services.results import in_background, serve
+from robotiq_sim_bridge.settings import Settings
 
 IN_TRANSLATE, IN_CONCLUDE, IN_THE_WORKER, NOWHERE = 1.0, 2.0, 3.0, 4.0
 
@@ -68,3 +71,21 @@ def test_a_service_answers_with_a_failure(client):
     failed = client.call(DeleteEntity, "parse", entity="one").result
     assert (failed.result, "ValueError" in failed.error_message) == (Result.RESULT_OPERATION_FAILED, True)
     client.succeed(DeleteEntity, "parse", entity="1")
+
+
+@pytest.mark.parametrize(
+    ("served", "wanted", "other"),
+    [("command", ParallelGripperCommand, "parallel"), ("parallel", GripperCommand, "command")],
+)
+def test_a_client_of_the_other_action_type_is_explained_once(client, monkeypatch, served, wanted, other):
+    warnings = []
+    monkeypatch.setattr(client.node.get_logger(), "warning", warnings.append)
+    warn_of_mismatched_clients(client.node, Settings(gripper_action=served))
+    (timer,) = client.node.timers
+    timer.callback()
+    assert not warnings
+    waiting = ActionClient(client.node, wanted, f"{GRIPPER}/gripper_cmd")
+    client.wait_until(lambda: warnings)
+    waiting.destroy()
+    assert f"gripper_action:={other}" in warnings[0]
+    assert timer.is_canceled()

@@ -196,13 +196,14 @@ def test_spawning_and_deleting_leave_a_grip_alone(bridge):
 def test_each_fault_of_a_spawn_has_its_code(bridge):
     codes = SpawnEntity.Response
     for fields, code, cause in [
-        ({"name": "block"}, codes.NAME_NOT_UNIQUE, "taken"),
+        ({"name": "block"}, codes.NAME_NOT_UNIQUE, "another object"),
         ({}, codes.NAME_INVALID, "no name"),
         ({"name": "tool0"}, codes.NAME_INVALID, "frame of the robot"),
         ({"name": "a", "text": ""}, codes.NO_RESOURCE, "resource_string"),
         ({"name": "a", "uri": "file:///a.sdf"}, codes.UNSUPPORTED_FORMAT, "resource_string"),
         ({"name": "a", "text": "<sdf/>"}, codes.UNSUPPORTED_FORMAT, "resource_string"),
         ({"name": "a", "entity_namespace": "no good"}, codes.NAMESPACE_INVALID, "no good"),
+        ({"name": "a", "text": f"objects: [{BALL}, {BALL}]"}, codes.RESOURCE_PARSE_ERROR, "2 objects"),
         ({"name": "a", "text": "{shape: box"}, codes.RESOURCE_PARSE_ERROR, "YAML"),
         ({"name": "a", "text": "{shape: sphere, size: [40]}"}, codes.RESOURCE_PARSE_ERROR, "size"),
         ({"name": "a", "text": "{shape: sphere, size: [0.03]}"}, codes.INVALID_POSE, "block"),

@@ -42,7 +42,7 @@ def serve(
             await handle(request, response)
             response.result.result = Result.RESULT_OK
         except BridgeError as error:
-            code = error.code if isinstance(error, Refusal) else Result.RESULT_OPERATION_FAILED
+            code = error.code if isinstance(error, Refusal) else _code(type(error).__name__, {})
             response.result = Result(result=code, error_message=str(error))
         except Exception as error:
             node.get_logger().error(f"Failed to serve {name}. {traceback.format_exc()}")
@@ -59,7 +59,11 @@ async def carry_out(simulation: RemoteSimulation, request: Request, **codes: int
     if reply is None:
         raise BridgeError("The simulation has ended.")
     if reply.error:
-        raise Refusal(codes.get(reply.kind, Result.RESULT_OPERATION_FAILED), reply.error)
+        raise Refusal(_code(reply.kind, codes), reply.error)
+
+
+def _code(kind: str, codes: dict[str, int]) -> int:
+    return {"UnknownObject": Result.RESULT_NOT_FOUND, **codes}.get(kind, Result.RESULT_OPERATION_FAILED)
 
 
 async def in_background(node: Node, work: Callable[[], T]) -> T:

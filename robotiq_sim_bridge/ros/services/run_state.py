@@ -58,10 +58,8 @@ class RunServices:
             raise Refusal(
                 response.INCORRECT_TRANSITION, f"Can't go to state {code}. Set {choices} or 3 (quit)."
             )
-        if state is simulation.state:
-            raise Refusal(response.ALREADY_IN_TARGET_STATE, f"The simulation is {state.value} already.")
-        await carry_out(simulation, SetState(simulation.new_id(), state))
-        simulation.state = state
+        change = SetState(simulation.new_id(), state)
+        await carry_out(simulation, change, AlreadyInState=response.ALREADY_IN_TARGET_STATE)
 
     async def _reset(self, request: Any, _: Any) -> None:
         scope = request.scope or request.SCOPE_ALL

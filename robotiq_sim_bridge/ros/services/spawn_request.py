@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,9 +15,8 @@ from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.ros.services.results import Refusal
 from robotiq_sim_bridge.ros.services.versions import resource_of
-from robotiq_sim_bridge.scene.file import read_object
-from robotiq_sim_bridge.scene.layout import MAX_OBJECTS
-from robotiq_sim_bridge.scene.scene import Scene, SceneObject
+from robotiq_sim_bridge.scene.file import object_from_keys
+from robotiq_sim_bridge.scene.scene import SceneObject
 from robotiq_sim_bridge.settings import TABLE
 
 _CODES = SpawnEntity.Response
@@ -30,8 +29,9 @@ SPAWN_CODES = {
 
 
 def object_to_spawn(
-    request: Any, robot: Robot, others: Scene, links: Mapping[str, Pose], pose: Pose | None
+    request: Any, robot: Robot, links: Mapping[str, Pose], taken: Collection[str]
 ) -> SceneObject:
+    """At the pose that its text gives. `taken` has the names of the other objects."""
     uri, text = resource_of(request)
     how = f"Give one object of a scene file as resource_string, as in {_EXAMPLE}."
     if uri or text.lstrip().startswith(("<", "#usda")):
@@ -41,38 +41,28 @@ def object_to_spawn(
     with _failing_as(_CODES.NAMESPACE_INVALID):
         TABLE["namespace"].parse("entity_namespace", request.entity_namespace)
     with _failing_as(_CODES.RESOURCE_PARSE_ERROR):
-        name = request.name or _own_name(parse_yaml(text, "resource"))
-    name = _free_name(name, {item.name for item in others}, request.allow_renaming)
-    try:
-        return read_object(text, robot, others, links, name, pose)
-    except BridgeError as error:
-        if len(others) >= MAX_OBJECTS:
-            raise
-        raise Refusal(
-            SPAWN_CODES.get(type(error).__name__, _CODES.RESOURCE_PARSE_ERROR), str(error)
-        ) from None
+        keys = _only_object(parse_yaml(text, "resource"))
+    own_name = keys.get("name")
+    name = request.name or ("" if own_name is None else str(own_name))
+    if not (name or request.allow_renaming):
+        raise Refusal(_CODES.NAME_INVALID, "The entity has no name. Give one, or set allow_renaming.")
+    if request.allow_renaming and (not name or name in taken):
+        numbered = (f"{name or 'object'}_{number}" for number in itertools.count(1))
+        name = next(candidate for candidate in numbered if candidate not in taken)
+    with _failing_as(_CODES.RESOURCE_PARSE_ERROR):
+        return object_from_keys(name, keys, robot, links)
 
 
-def _own_name(document: object) -> str:
-    if isinstance(document, dict) and "objects" in document:
+def _only_object(document: object) -> dict[str, object]:
+    """The text may be an object, a list of one, or a whole scene of one."""
+    if isinstance(document, dict) and document.keys() == {"objects"}:
         document = document["objects"]
-    if isinstance(document, list) and document:
-        document = document[0]
-    if not isinstance(document, dict):
+    entries = document if isinstance(document, list) else [document]
+    if len(entries) != 1:
+        raise BridgeError(f"resource: this holds {len(entries)} objects. Spawn one at a time.")
+    if not isinstance(entries[0], dict):
         raise BridgeError(f"resource: this is no object. Write one as in {_EXAMPLE}.")
-    name = document.get("name")
-    return "" if name is None else str(name)
-
-
-def _free_name(name: str, taken: set[str], may_rename: bool) -> str:
-    if name and name not in taken:
-        return name
-    if not may_rename:
-        code = _CODES.NAME_NOT_UNIQUE if name else _CODES.NAME_INVALID
-        cause = f"The name '{name}' is taken" if name else "The entity has no name"
-        raise Refusal(code, f"{cause}. Give a new one, or set allow_renaming.")
-    numbered = (f"{name or 'object'}_{number}" for number in itertools.count(1))
-    return next(candidate for candidate in numbered if candidate not in taken)
+    return entries[0]
 
 
 @contextmanager
