@@ -12,8 +12,8 @@ import mujoco
 import numpy as np
 
 from robotiq_sim_bridge.backends.newton.engine import NewtonEngine
+from robotiq_sim_bridge.backends.newton.mjcf import Names, add, write_model
 from robotiq_sim_bridge.export.meshes import write_obj
-from robotiq_sim_bridge.export.mjcf_physics import Names, add, write_model
 from robotiq_sim_bridge.geometry.pose import Array
 from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.robot.tree import WORLD, Link, MeshFile

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from pathlib import Path
+from typing import NamedTuple
 
 from pxr import Sdf, Usd, UsdGeom, UsdPhysics
 
@@ -15,30 +17,32 @@ from robotiq_sim_bridge.stage.asset.mount import asset_prims, mount_asset
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.paths import object_paths
 from robotiq_sim_bridge.stage.physics_parts import find_parts
-from robotiq_sim_bridge.stage.rig import CellStage
+from robotiq_sim_bridge.stage.rig import CellStage, Rig
 from robotiq_sim_bridge.stage.robot_layer import author_arm, author_gripper, gripper_prims
 from robotiq_sim_bridge.stage.scene_layer import author_scene
 from robotiq_sim_bridge.stage.visual_layer import author_visuals
 from robotiq_sim_bridge.tuning.file import Tuning, read_tuning
 
 
-def write_stage(
-    options: SimulationOptions, scene: Scene, folder: Path, tuning: Tuning | None = None
-) -> CellStage:
-    """Writes `cell.usda` and its layers into an empty folder. `tuning` replaces the file in `options`."""
-    tuning = read_tuning(options.tuning) if tuning is None else tuning
+class RobotLayers(NamedTuple):
+    """The part of a stage that is the same for every scene, and takes longest to author."""
+
+    stage: Usd.Stage
+    """Kept open, so that a mounted asset is read only once."""
+    plain: Sdf.Layer
+    tuned: Sdf.Layer
+    """The backend's opinions on the robot."""
+    rig: Rig
+    fingerprint: bytes
+
+
+def author_robot(options: SimulationOptions, folder: Path) -> RobotLayers:
+    """Makes `folder`, which has to last as long as the result is used."""
     robot, time_step = options.robot, options.time_step
-    file = folder / "cell.usda"
-    stage = Usd.Stage.CreateNew(str(file))
-    UsdGeom.SetStageUpAxis(stage, UsdGeom.Tokens.z)
-    UsdGeom.SetStageMetersPerUnit(stage, 1.0)
-    UsdPhysics.SetStageKilogramsPerUnit(stage, 1.0)
-    stage.GetRootLayer().defaultPrim = Sdf.Path(paths.WORLD).name
+    folder.mkdir()
+    stage = _begin_stage(folder / "cell.usda", ())
 
-    _begin_layer(stage, "scene.usda")
-    author_scene(stage, scene)
-
-    _begin_layer(stage, "robot.usda")
+    plain = _begin_layer(stage, "robot.usda")
     author_arm(stage, robot, time_step)
     asset = fit_asset(options) if options.gripper_usd else None
     if asset:
@@ -48,11 +52,39 @@ def write_stage(
         rig = author_gripper(stage, robot, options.compliant, time_step)
         prims = gripper_prims(robot, rig, options.compliant)
 
-    _begin_layer(stage, f"{options.backend}.usda")
-    layer = engine_layer(options.backend)
-    layer.tune_scene(stage, scene, time_step)
-    layer.tune_arm(stage, robot.arm, time_step)
-    layer.tune_gripper(stage, prims, time_step)
+    tuned = _begin_layer(stage, f"{options.backend}.usda")
+    backend = engine_layer(options.backend)
+    backend.tune_arm(stage, robot.arm, time_step)
+    backend.tune_gripper(stage, prims, time_step)
+
+    stage.Save()
+    files = (Path(layer.realPath) for layer in stage.GetUsedLayers() if layer.realPath)
+    digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
+    return RobotLayers(stage, plain, tuned, rig, b"".join(digests))
+
+
+def write_stage(
+    options: SimulationOptions,
+    scene: Scene,
+    folder: Path,
+    tuning: Tuning | None = None,
+    robot: RobotLayers | None = None,
+) -> CellStage:
+    """Writes `cell.usda` and its layers into an empty folder.
+
+    `tuning` replaces the file in `options`. `robot` saves authoring the robot again.
+    """
+    tuning = read_tuning(options.tuning) if tuning is None else tuning
+    robot = robot or author_robot(options, folder / "robot")
+    rig, file = robot.rig, folder / "cell.usda"
+    for asset_copy in Path(robot.plain.realPath).parent.glob("*.usdc"):
+        os.link(asset_copy, folder / asset_copy.name)
+
+    stage = _begin_stage(file, scene)
+    _begin_layer(stage, "robot.usda", robot.plain)
+    _begin_layer(stage, f"{options.backend}.usda", robot.tuned)
+    backend = engine_layer(options.backend)
+    backend.tune_scene(stage, scene, options.time_step)
 
     if options.meshes:
         _begin_layer(stage, "visuals.usda")
@@ -68,18 +100,41 @@ def write_stage(
     stage.Save()
     movable = tuple(path for item, path in zip(scene, object_paths(scene), strict=True) if not item.fixed)
     drives = tuning_layer.read_drives(stage, rig, overrides)
-    return CellStage(file, _fingerprint(stage), rig, movable, drives, layer.PAD_SKIN)
+    return CellStage(file, _fingerprint(stage, robot), rig, movable, drives, backend.PAD_SKIN, stage)
 
 
-def _begin_layer(stage: Usd.Stage, name: str) -> None:
+def _begin_stage(file: Path, scene: Scene) -> Usd.Stage:
+    stage = Usd.Stage.CreateNew(str(file))
+    UsdGeom.SetStageUpAxis(stage, UsdGeom.Tokens.z)
+    UsdGeom.SetStageMetersPerUnit(stage, 1.0)
+    UsdPhysics.SetStageKilogramsPerUnit(stage, 1.0)
+    stage.GetRootLayer().defaultPrim = Sdf.Path(paths.WORLD).name
+    _begin_layer(stage, "scene.usda")
+    author_scene(stage, scene)
+    return stage
+
+
+def _begin_layer(stage: Usd.Stage, name: str, content: Sdf.Layer | None = None) -> Sdf.Layer:
     """Sends what is authored next to a new layer, which overrides the ones before it."""
     root = stage.GetRootLayer()
     layer = Sdf.Layer.CreateNew(str(Path(root.realPath).with_name(name)))
+    if content:
+        layer.TransferContent(content)
     root.subLayerPaths.insert(0, f"./{name}")
     stage.SetEditTarget(layer)
+    return layer
 
 
-def _fingerprint(stage: Usd.Stage) -> str:
-    files = (Path(layer.realPath) for layer in stage.GetUsedLayers() if layer.realPath)
-    digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
-    return hashlib.sha256(b"".join(digests)).hexdigest()
+def _fingerprint(stage: Usd.Stage, robot: RobotLayers) -> str:
+    digest = hashlib.sha256(robot.fingerprint)
+    objects = Sdf.Path(paths.OBJECTS)
+    for layer in stage.GetLayerStack(includeSessionLayers=False):
+        if layer.GetDisplayName() == robot.plain.GetDisplayName():
+            continue
+        rest = Sdf.Layer.CreateAnonymous(".usda")
+        rest.TransferContent(layer)
+        if rest.GetPrimAtPath(objects):
+            del rest.GetPrimAtPath(objects.GetParentPath()).nameChildren[objects.name]
+        rest.RemoveInertSceneDescription()
+        digest.update(rest.ExportToString().encode())
+    return digest.hexdigest()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -77,10 +77,12 @@ class CellStage:
 
     file: Path
     fingerprint: str
-    """Equal for two stages only if all their physics is."""
+    """Equal for two stages only if all their physics is, apart from the objects."""
     rig: Rig
     objects: tuple[str, ...]
     """The rigid body of each object that is not fixed, in the scene's order."""
     drives: Drives
     pad_skin: float = 0.0
     """By how much the gap exceeds an object's width when the pads first touch it."""
+    open_stage: object = field(default=None, compare=False, repr=False)
+    """Keeps the layers in memory, so that USD need not parse them when an engine opens `file`."""

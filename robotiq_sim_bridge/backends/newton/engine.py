@@ -8,9 +8,13 @@ from pathlib import Path
 import mujoco
 import newton_usd_schemas  # noqa: F401  USD sees only the schemas that are registered before its first stage.
 import numpy as np
+from pxr import Usd
 
-from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel, ModelCache
+from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel, compile_spec
 from robotiq_sim_bridge.backends.newton.contacts import owner_paths, pressing_contacts
+from robotiq_sim_bridge.backends.newton.empty_cell import EmptyCells
+from robotiq_sim_bridge.backends.newton.objects import add_objects
+from robotiq_sim_bridge.backends.newton.pads import add_pad_pairs
 from robotiq_sim_bridge.backends.newton.readback import read_back
 from robotiq_sim_bridge.backends.newton.sliding import pads_slide, step_sliding
 from robotiq_sim_bridge.backends.protocol import Engine, PadState
@@ -29,7 +33,7 @@ _DIVERGED = slice(int(mujoco.mjtWarning.mjWARN_BADQPOS), int(mujoco.mjtWarning.m
 
 class NewtonEngine:
     def __init__(self, options: SimulationOptions) -> None:
-        self._cache = ModelCache(Path(options.cache) / "models")
+        self._empty_cells = EmptyCells(Path(options.cache) / "models")
         # MuJoCo's own handler leaves a log file in the user's folder.
         mujoco.set_mju_user_warning(lambda text: print(f"MuJoCo: {text}", flush=True))
 
@@ -155,13 +159,9 @@ class NewtonEngine:
         """MuJoCo's memory goes with this object."""
 
     def _compile(self, stage: CellStage) -> CompiledModel:
-        compiled = self._cache.read(stage.fingerprint)
-        if compiled is None:
-            from robotiq_sim_bridge.backends.newton.importer import compile_stage
-
-            compiled = compile_stage(stage.file)
-            self._cache.write(stage.fingerprint, compiled)
-        return compiled
+        spec, usd = self._empty_cells.spec(stage), Usd.Stage.Open(str(stage.file))
+        add_pad_pairs(spec, usd, stage.rig.pads, add_objects(spec, usd))
+        return compile_spec(spec)
 
     def _actuator(self, joint: int, velocity: bool) -> int:
         """Newton splits a drive into a position actuator, if it has stiffness, and a velocity actuator."""

@@ -6,47 +6,45 @@ from pathlib import Path
 from typing import Any
 
 import mujoco
-import newton
 import warp
-from newton.solvers import SolverMuJoCo
-from newton.usd import SchemaResolverMjc, SchemaResolverNewton
 from pxr import Usd, UsdPhysics
 
 from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel
-from robotiq_sim_bridge.backends.newton.pads import add_pad_pairs
+
+# Newton's kernels run once here, to fill in the model. Unoptimised and without gradients, they compile in a
+# quarter of the time. Warp reads this as Newton is imported.
+warp.config.enable_backward, warp.config.optimization_level = False, 0
+
+import newton  # noqa: E402
+from newton.solvers import SolverMuJoCo  # noqa: E402
+from newton.usd import SchemaResolverMjc, SchemaResolverNewton  # noqa: E402
 
 
-def import_stage(file: Path) -> newton.Model:
+def import_stage(stage: Usd.Stage) -> newton.Model:
     warp.config.log_level = warp.LOG_WARNING
     warp.set_device("cpu")
     builder = newton.ModelBuilder()
     # Without this and the resolvers, every mjc: attribute is dropped in silence.
     SolverMuJoCo.register_custom_attributes(builder)
-    stage = Usd.Stage.Open(str(file))
     builder.add_usd(
         stage,
         schema_resolvers=[SchemaResolverMjc(), SchemaResolverNewton()],
         force_position_velocity_actuation=True,
         load_visual_shapes=False,
     )
-    add_pad_pairs(builder, stage)
     return builder.finalize()
 
 
-def build_solver(model: newton.Model, **options: Any) -> SolverMuJoCo:
-    return SolverMuJoCo(model, use_mujoco_cpu=True, kinematic_switchable_roots=False, **options)
-
-
-def compile_stage(file: Path) -> CompiledModel:
-    model = import_stage(file)
-    solver = build_solver(model)
+def compile_stage(source: Path | Usd.Stage) -> CompiledModel:
+    stage = Usd.Stage.Open(str(source)) if isinstance(source, Path) else source
+    model = import_stage(stage)
+    solver = SolverMuJoCo(model, use_mujoco_cpu=True, kinematic_switchable_roots=False)
 
     def ids(labels: list[str], to_newton: Any) -> dict[str, int]:
         return {labels[index]: own for own, index in enumerate(to_newton.numpy()[0].tolist()) if index >= 0}
 
     compiled: mujoco.MjModel = solver.mj_model
     # Newton's own step would set this, from its argument.
-    stage = Usd.Stage.Open(str(file))
     scene = next(prim for prim in stage.Traverse() if prim.IsA(UsdPhysics.Scene))
     compiled.opt.timestep = scene.GetAttribute("mjc:option:timestep").Get()
     return CompiledModel(
