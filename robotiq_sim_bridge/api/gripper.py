@@ -7,7 +7,16 @@ from typing import Literal, overload
 
 from robotiq_sim_bridge.api import values
 from robotiq_sim_bridge.api.driver import Driver, Motion
-from robotiq_sim_bridge.control.gripper.goal import GripGoal, GripOutcome, GripResult
+from robotiq_sim_bridge.control.gripper.checks import checked_fault
+from robotiq_sim_bridge.control.gripper.goal import (
+    LIVE_SETTINGS,
+    ConfigureGripper,
+    GripGoal,
+    GripOutcome,
+    GripResult,
+    InjectFault,
+    Reactivate,
+)
 from robotiq_sim_bridge.errors import BridgeError
 
 
@@ -42,6 +51,23 @@ class Gripper:
         left, right = self._driver.view().snapshot.pads
         return left.force[2], right.force[2]
 
+    @property
+    def fault(self) -> int:
+        """Robotiq's fault code, gFLT. It is 0 while there is none."""
+        return int(self._driver.view().snapshot.gripper.registers.fault)
+
+    @property
+    def force_scale(self) -> float:
+        """Multiplies the force that is applied. Set it to 0.9 for a gripper at the weak end of its tolerance.
+
+        It takes effect on a held object too, and outlasts `reset()`.
+        """
+        return self._driver.view().snapshot.gripper.force_scale
+
+    @force_scale.setter
+    def force_scale(self, scale: float) -> None:
+        self._configure({"force_scale": values.number("force_scale", scale)})
+
     @overload
     def grip(
         self,
@@ -72,12 +98,11 @@ class Gripper:
             force: Of each pad, from 20 to 235 newtons. None takes `default_force`.
             speed: The rate of the gap, from 0.002 to 0.15 m/s. None takes `default_speed`.
         """
-        settings = self._driver.session.settings
         goal = GripGoal(
             self._driver.new_id(),
             values.number("gap", gap),
-            settings.default_force if force is None else values.number("force", force),
-            settings.default_speed if speed is None else values.number("speed", speed),
+            0.0 if force is None else values.number("force", force),
+            0.0 if speed is None else values.number("speed", speed),
         )
         motion = self._driver.begin(goal, _conclude)
         return motion.wait() if wait else motion
@@ -90,6 +115,24 @@ class Gripper:
         """Opens the fingers fully, at the default force and speed."""
         motion = self.grip(self._driver.session.linkage.open_gap, wait=False)
         return motion.wait() if wait else motion
+
+    def inject_fault(self, code: int) -> None:
+        """Raises one of Robotiq's faults, such as 0x0E for overcurrent. A move that it stops is aborted.
+
+        Codes below 0x0A end by themselves after 2 s. The others last until `reactivate()` or a reset.
+        """
+        self._driver.call(InjectFault(self._driver.new_id(), int(checked_fault(code))))
+
+    def reactivate(self) -> Grip:
+        """Ends a fault, and opens the fingers. With `behavior="hardware"` they first sweep their stroke."""
+        return self._driver.begin(Reactivate(self._driver.new_id()), _conclude).wait()
+
+    def _restore_settings(self) -> None:
+        settings = self._driver.session.settings
+        self._configure({name: getattr(settings, name) for name in LIVE_SETTINGS})
+
+    def _configure(self, settings: dict[str, float]) -> None:
+        self._driver.call(ConfigureGripper(self._driver.new_id(), settings))
 
 
 def _conclude(result: GripResult) -> Grip:

@@ -48,6 +48,7 @@ class Pool:
         """None if there is none, or if it has died or been closed."""
         if cell := self._idle.pop(key, None):
             try:
+                cell.gripper._restore_settings()
                 cell.reset()
                 _set_state(cell, RunState.PLAYING)
                 return cell

@@ -25,7 +25,7 @@ from robotiq_sim_bridge.environments.cache import to_stderr
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.robot.gripper import Gripper
 from robotiq_sim_bridge.robot.linkage import Linkage
-from robotiq_sim_bridge.ros.names import gripper_actions
+from robotiq_sim_bridge.ros.names import GripperNames
 from robotiq_sim_bridge.settings import NODE_NAME, TABLE
 from robotiq_sim_bridge.signals import interrupt_deferred
 
@@ -33,8 +33,8 @@ _PATIENCE = 5.0
 
 
 def grip(node: Node, arguments: argparse.Namespace) -> int:
-    unit, owner, open_gap = _launched_with(
-        node, arguments.wait, "position_unit", "gripper_action", "open_gap"
+    unit, controller, owner, open_gap = _launched_with(
+        node, arguments.wait, "position_unit", "gripper_controller", "gripper_action", "open_gap"
     )
     linkage, in_metres = Linkage(open_gap), unit == "gap"
     gap = _clamped("gap", arguments.gap, 0.0, open_gap, "m")
@@ -43,7 +43,7 @@ def grip(node: Node, arguments: argparse.Namespace) -> int:
     force = _clamped("force", force, Gripper.min_force, Gripper.max_force, "N") if force > 0 else 0.0
     speed = _clamped("speed", speed, Gripper.min_speed, Gripper.max_speed, "m/s") if speed > 0 else 0.0
 
-    status, result = _send(node, owner, position, force, speed)
+    status, result = _send(node, GripperNames(controller, owner), position, force, speed)
     position, force = (
         (result.state.position[0], result.state.effort[0]) if speed else (result.position, result.effort)
     )
@@ -82,7 +82,7 @@ def _launched_with(node: Node, wait: float, *names: str) -> list[Any]:
             to_stderr("Waiting for a bridge to be ready...")
 
 
-def _send(node: Node, owner: str, position: float, force: float, speed: float) -> tuple[int, Any]:
+def _send(node: Node, names: GripperNames, position: float, force: float, speed: float) -> tuple[int, Any]:
     """Only the parallel action has a speed, and not every ROS 2 has that action."""
     action_type = getattr(control_msgs.action, "ParallelGripperCommand" if speed else "GripperCommand", None)
     if action_type is None:
@@ -95,7 +95,7 @@ def _send(node: Node, owner: str, position: float, force: float, speed: float) -
         goal.command.position, goal.command.effort, goal.command.velocity = [position], [force], [speed]
     else:
         goal.command.position, goal.command.max_effort = position, force
-    client = ActionClient(node, action_type, gripper_actions(owner)[bool(speed)])
+    client = ActionClient(node, action_type, names.parallel if speed else names.command)
     client.wait_for_server(4 * _PATIENCE)
     handle = _outcome(node, client, client.send_goal_async(goal))
     if not handle.accepted:

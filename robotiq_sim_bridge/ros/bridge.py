@@ -19,7 +19,8 @@ from rclpy.executors import SingleThreadedExecutor
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.ros.arm.action import ArmAction
 from robotiq_sim_bridge.ros.diagnostics import DiagnosticsPublisher
-from robotiq_sim_bridge.ros.gripper.actions import parallel_action_type, serve_gripper
+from robotiq_sim_bridge.ros.gripper.actions import parallel_action_type
+from robotiq_sim_bridge.ros.gripper.serve import serve_gripper
 from robotiq_sim_bridge.ros.mismatched_clients import warn_of_mismatched_clients
 from robotiq_sim_bridge.ros.names import GripperNames
 from robotiq_sim_bridge.ros.outputs import Outputs

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor, SetParametersResult
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.clock import Clock
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.publisher import Publisher
 
-from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.settings import NO_SETTINGS, NODE_NAME, TABLE, Setting, Settings, read_settings
 from robotiq_sim_bridge.signals import LAUNCH_VARIABLE
 
@@ -49,7 +48,6 @@ class BridgeNode(Node):
                 self.set_descriptor(name, _descriptor(name, setting))
             else:
                 self.declare_parameter(name, getattr(settings, name), _descriptor(name, setting))
-        self.add_on_set_parameters_callback(_check)
 
     def get_clock(self) -> Clock:
         """The action servers forget old goals by this, so it goes on through a pause or a reset."""
@@ -90,13 +88,3 @@ def _descriptor(name: str, setting: Setting) -> ParameterDescriptor:
         read_only=not setting.live,
         dynamic_typing=setting.live,  # so that 60 serves as well as 60.0
     )
-
-
-def _check(parameters: list[Parameter]) -> SetParametersResult:
-    try:
-        for parameter in parameters:
-            if parameter.name in TABLE:
-                TABLE[parameter.name].parse(parameter.name, parameter.value)
-    except BridgeError as error:
-        return SetParametersResult(successful=False, reason=str(error))
-    return SetParametersResult(successful=True)

@@ -18,10 +18,14 @@ class TestOneCell:
     def test_fails(self, robotiq_cell):
         seen.append(worker())
         robotiq_cell.spawn("ball", shape="sphere", size=[0.03], position=(0.3, -0.3, 0.015))
-        assert robotiq_cell.gripper.grip(force=60).reached_goal
+        robotiq_cell.gripper.force_scale = 0.9
+        grip = robotiq_cell.gripper.grip(force=60)
+        robotiq_cell.gripper.inject_fault(0x0E)
+        assert grip.reached_goal
 
     def test_reuses_it_afresh(self, robotiq_cell):
         assert (worker(), robotiq_cell.time, list(robotiq_cell.objects)) == (seen[0], 0, ["block"])
+        assert (robotiq_cell.gripper.force_scale, robotiq_cell.gripper.fault) == (1, 0)
 
     def test_dies(self, robotiq_cell):
         worker().kill()

@@ -172,7 +172,7 @@ def test_values_out_of_range_are_clamped_with_a_warning(bridge, kind):
     answer = getattr(bridge, kind)(3.0, 1e300).wait()
     assert measured(answer.result)[1] == pytest.approx(235, rel=0.05)
     bridge.log.wait_for("position of 3 rad is outside 0 to 0.8", mark)
-    bridge.log.wait_for("effort of 1e+300 N is outside 20 to 235", mark)
+    bridge.log.wait_for("force of 1e+300 N is outside 20 to 235", mark)
 
 
 def test_bad_goals_are_rejected_with_the_cause_and_leave_the_running_goal_alone(bridge):

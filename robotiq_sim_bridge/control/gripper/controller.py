@@ -1,147 +1,224 @@
-"""The life of a gripper goal: it takes over the servo, and ends once, when the fingers arrive or stall."""
+"""Serves the gripper's requests. A goal takes over the fingers, and ends once, when they arrive or stall.
+
+Under `behavior:=ideal` a goal moves the fingers directly. Under `hardware` it writes the firmware's
+registers, as Robotiq's driver does.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from robotiq_sim_bridge.control.gripper import checks
+from robotiq_sim_bridge.control.gripper.fingers import Fingers
+from robotiq_sim_bridge.control.gripper.firmware import Firmware
 from robotiq_sim_bridge.control.gripper.goal import (
-    Detection,
+    LIVE_SETTINGS,
+    OFF_PATH,
+    ConfigureGripper,
     GripGoal,
     GripOutcome,
     GripperAnswer,
     GripperRequest,
     GripperStatus,
     GripResult,
+    GripTrajectory,
+    InjectFault,
+    Reactivate,
+    WriteRegisters,
 )
-from robotiq_sim_bridge.control.gripper.servo import Drive, GripperReading, GripperServo
+from robotiq_sim_bridge.control.gripper.registers import SLOWEST, Activation, Counts, Detection
+from robotiq_sim_bridge.control.gripper.servo import Drive, GripperReading
+from robotiq_sim_bridge.control.gripper.trajectory import KnucklePath
 from robotiq_sim_bridge.control.plant import Plant
+from robotiq_sim_bridge.control.reply import Reply
 
-STALL_TIME = 0.06  # s
 PATIENCE = 10.0  # s past the time at which the fingers should have arrived
-
-_STILL = 5e-5  # m within STALL_TIME, which is less than half of the slowest speed
-_RATTLING = 3e-4  # m. Fingers that have long been at full force may shake this much, and still be stalled.
-_FORCE_STANDS = 0.015  # of the request
-_FORCE_WAIT = 0.2  # s. A force that has not settled by then, as on a shaking arm, will not.
-_PADS_MET = 3e-4  # m
-_PAST_CLOSED = 0.02  # rad, so that the pads stop each other, or what lies between them.
-_KEEP_PRESSING = 0.005  # rad
 
 
 class GripperController:
     """Each tick, `update` gives the drive's settings, and `observe` is told what came of them."""
 
     def __init__(self, plant: Plant) -> None:
-        gripper, linkage = plant.options.robot.gripper, plant.linkage
-        self._gripper, self._linkage, self._clock = gripper, linkage, plant.clock
-        self._period, self._damping, self._pad_skin = (
-            plant.options.tick,
-            plant.drives.gripper.damping,
-            plant.pad_skin,
-        )
-        self._closed = max(gripper.closed_angle, linkage.angle(0.0)) + _PAST_CLOSED
-        self._results: list[GripResult] = []
+        self._plant, self._gripper, self._linkage = plant, plant.options.robot.gripper, plant.linkage
+        self._period, self._hardware = plant.options.tick, plant.options.behavior == "hardware"
+        self._counts = Counts(self._gripper, self._linkage)
+        self._settings: dict[str, float] = {name: getattr(plant.options, name) for name in LIVE_SETTINGS}
+        self._results: list[GripperAnswer] = []
         self.reset()
 
     def reset(self) -> None:
-        """For a gripper that has been put back open and at rest."""
-        self._servo = GripperServo(self._gripper, self._linkage, self._period, self._damping, self._pad_skin)
-        self._reading = self._earlier = GripperReading(0.0, self._linkage.open_gap, (0.0, 0.0), 0.0)
-        self._goal: GripGoal | None = None
-        self._goal_is_new = False
+        """For a gripper that has been put back at its start. It is activated, and has no fault."""
+        self._fingers = Fingers(self._plant, self._settings["force_scale"])
+        defaults = self._settings["default_force"], self._settings["default_speed"]
+        command = self._counts.command(self._fingers.reading.gap, *defaults)
+        self._firmware = Firmware(self._fingers, self._counts, self._period, command)
+        if self._hardware:
+            self._firmware.take_charge()
+        self._goal: int | None = None
+        self._path: KnucklePath | None = None
+        self._reactivating = False
         self._time_left = 0.0
-        self._still_angle = self._still_time = self._pressing_time = 0.0
-        self.detection = Detection.AT_TARGET
+        self._status_key: object = None
 
     @property
     def drive(self) -> Drive:
-        return self._servo.drive
+        return self._fingers.drive
 
-    def command(self, goal: GripperRequest) -> None:
-        self._finish(GripOutcome.ABORTED, "a newer goal took over")
-        target = self._linkage.angle(min(goal.gap, self._linkage.open_gap)) if goal.gap > 0 else self._closed
-        self._servo.aim(target, goal.speed, goal.force)
-        self._goal, self._goal_is_new = goal, True
-        self._time_left = abs(self._linkage.gap(self._reading.angle) - goal.gap) / goal.speed + PATIENCE
+    def command(self, request: GripperRequest) -> None:
+        """Raises BridgeError, and changes nothing, if the request is not valid."""
+        self._status_key = None
+        match request:
+            case GripGoal():
+                self._grip(request)
+            case GripTrajectory():
+                self._follow(request)
+            case Reactivate():
+                self._reactivate(request)
+            case _:
+                self._apply(request)
+                if request.id:
+                    self._results.append(Reply(request.id))
 
     def cancel(self, goal_id: int) -> None:
-        if self._goal and self._goal.id == goal_id:
-            self._stop()
-            self._finish(GripOutcome.CANCELED)
+        if self._goal == goal_id:
+            self._stop(GripOutcome.CANCELED)
 
     def abort(self, reason: str) -> None:
-        if self._goal:
-            self._stop()
-            self._finish(GripOutcome.ABORTED, reason)
+        if self._goal is not None:
+            self._stop(GripOutcome.ABORTED, reason)
 
     def take_results(self) -> Sequence[GripperAnswer]:
         results, self._results = self._results, []
         return results
 
     def status(self) -> GripperStatus:
-        return GripperStatus(self.detection)
+        firmware = self._firmware
+        # Most snapshots find it unchanged. Whatever else changes it clears the key.
+        key = (firmware.position, self._fingers.detection)
+        if key != self._status_key:
+            blocks = firmware.command.pack() + firmware.registers().pack()
+            self._status_key = key
+            self._status = GripperStatus(firmware.detection, blocks.hex(), **self._settings)
+        return self._status
 
     def update(self) -> Drive:
-        self._goal_is_new = False
-        return self._servo.update(self._reading)
+        if self._path:
+            self._advance(self._path)
+        return self._fingers.update()
 
     def observe(self, reading: GripperReading) -> None:
-        self._earlier, self._reading = self._reading, reading
-        if self._goal_is_new:
-            return  # It came in the middle of this tick, so the drive has not acted on it yet.
-        servo = self._servo
-        travel = abs(reading.angle - self._still_angle) * self._linkage.lever(reading.angle)
-        self._pressing_time = (
-            self._pressing_time + self._period if servo.saturated and not servo.ramping else 0.0
-        )
-        if self._pressing_time and travel < (_RATTLING if self._pressing_time > _FORCE_WAIT else _STILL):
-            self._still_time += self._period
+        self._fingers.observe(reading)
+        firmware = self._firmware
+        if firmware.in_charge or firmware.fault:
+            firmware.tick()
+            self._status_key = None
+        if self._goal is not None:
+            self._watch_goal()
+
+    def _grip(self, goal: GripGoal) -> None:
+        checks.check_finite(gap=goal.gap, force=goal.force, speed=goal.speed)
+        gripper, warn = self._gripper, self._plant.warn
+        gap = checks.clamped("gap", goal.gap, 0.0, self._linkage.open_gap, "m", warn)
+        slowest = SLOWEST if self._hardware else gripper.min_speed
+        speed = goal.speed if goal.speed > 0 else self._settings["default_speed"]
+        force = self._force(goal.force)
+        speed = checks.clamped("speed", speed, slowest, gripper.max_speed, "m/s", warn)
+        if self._begin(goal.id, abs(self._fingers.reading.gap - gap) / speed):
+            self._move(gap, force, speed)
+
+    def _follow(self, trajectory: GripTrajectory) -> None:
+        checks.check_trajectory(trajectory)
+        for extreme in {min(trajectory.angles), max(trajectory.angles)}:
+            checks.clamped("position", extreme, 0.0, self._gripper.closed_angle, "rad", self._plant.warn)
+        path = KnucklePath(trajectory, self._fingers.reading.angle, self._force(trajectory.force))
+        if self._begin(trajectory.id, path.duration):
+            self._path = path
+
+    def _advance(self, path: KnucklePath) -> None:
+        if path.strayed(self._fingers.reading.angle):
+            self.abort(OFF_PATH)
+            return
+        angle = path.advance(self._period)
+        if angle is not None:
+            self._move(self._linkage.goal_gap(max(angle, 0.0)), path.force, self._gripper.max_speed)
+        if path.ended:
+            self._path = None
+
+    def _reactivate(self, request: Reactivate) -> None:
+        firmware = self._firmware
+        if self._hardware:
+            firmware.write(firmware.command._replace(activate=0, go_to=0, release=0))
+            firmware.write(firmware.command._replace(activate=1))
         else:
-            self._still_angle, self._still_time = reading.angle, 0.0
+            firmware.clear_fault()
+            firmware.stand_by(firmware.command._replace(activate=1, release=0))
+        self._reactivating = self._begin(request.id, 0.0)
+        self._open_once_active()
 
-        remaining = servo.remaining(reading.angle)
-        stalled = self._still_time >= STALL_TIME and self._force_stands()
-        if servo.arrived(reading) or (stalled and remaining > 0 and reading.gap < _PADS_MET):
-            self.detection = Detection.AT_TARGET
-            self._finish(GripOutcome.REACHED)
-        elif stalled:
-            self.detection = Detection.STOPPED_CLOSING if remaining > 0 else Detection.STOPPED_OPENING
-            self._finish(GripOutcome.STALLED)
-        elif not servo.saturated and (self._goal or self._held()):
-            self.detection = Detection.MOVING
+    def _open_once_active(self) -> None:
+        if self._reactivating and self._firmware.activation is Activation.COMPLETE:
+            self._reactivating = False
+            self._move(self._linkage.open_gap, self._settings["default_force"], self._gripper.max_speed)
 
+    def _apply(self, request: WriteRegisters | InjectFault | ConfigureGripper) -> None:
+        firmware = self._firmware
+        match request:
+            case WriteRegisters():
+                checks.check_registers(request.values)
+                command = firmware.command._replace(**request.values)
+                if command != firmware.command:  # Drivers repeat their command, which is not a new one.
+                    self._finish(GripOutcome.ABORTED, "a command over Modbus or the socket took over")
+                    firmware.write(command)
+            case InjectFault():
+                firmware.inject(checks.checked_fault(request.code))
+                if firmware.obstacle and self._goal is not None:
+                    self._finish(GripOutcome.ABORTED, firmware.obstacle)
+                    # Or the move would go on, with nobody waiting for it, once the fault has passed.
+                    firmware.command = firmware.command._replace(position=firmware.position)
+            case ConfigureGripper():
+                self._settings.update(checks.checked_settings(request.values))
+                self._fingers.set_force_scale(self._settings["force_scale"])
+
+    def _force(self, asked: float) -> float:
+        force, gripper = asked if asked > 0 else self._settings["default_force"], self._gripper
+        return checks.clamped("force", force, gripper.min_force, gripper.max_force, "N", self._plant.warn)
+
+    def _begin(self, goal_id: int, duration: float) -> bool:
+        """Makes this the running goal. False if it had to be aborted at once."""
+        self._finish(GripOutcome.ABORTED, "a newer goal took over")
+        self._goal, self._time_left = goal_id, duration + PATIENCE
+        if obstacle := self._firmware.obstacle:
+            self._finish(GripOutcome.ABORTED, obstacle)
+        return not obstacle
+
+    def _move(self, gap: float, force: float, speed: float) -> None:
+        command, self._status_key = self._counts.command(gap, force, speed), None
+        if self._hardware:
+            self._firmware.write(command)
+        else:
+            self._firmware.stand_by(command)
+            self._fingers.move(self._fingers.angle_for(gap), speed, force)
+
+    def _watch_goal(self) -> None:
+        self._open_once_active()
+        firmware = self._firmware
+        stopped = firmware.detection is not Detection.MOVING if self._hardware else self._fingers.stopped
+        if stopped and not self._path:
+            self._finish(
+                GripOutcome.REACHED if firmware.detection is Detection.AT_TARGET else GripOutcome.STALLED
+            )
         self._time_left -= self._period
         if self._time_left < 0:
             self.abort(f"the fingers had neither arrived nor stalled {PATIENCE:g} s after they should have")
 
-    def _held(self) -> bool:
-        return self.detection in (Detection.STOPPED_CLOSING, Detection.STOPPED_OPENING)
-
-    def _force_stands(self) -> bool:
-        if self._still_time >= _FORCE_WAIT or not self._servo.trimming(self._reading):
-            return True
-        return abs(self._reading.force - self._servo.force) < _FORCE_STANDS * self._servo.force
-
-    def _stop(self) -> None:
-        """Fingers in free air stay where they are. A grip goes on with the force that it has now."""
-        servo, reading = self._servo, self._reading
-        if servo.saturated:
-            onwards = _KEEP_PRESSING if servo.closing else -_KEEP_PRESSING
-            servo.aim(reading.angle + onwards, servo.speed, servo.force)
-        elif reading.pinching and servo.remaining(reading.angle) > 0:
-            servo.aim(reading.angle + _KEEP_PRESSING, servo.speed, min(reading.force, servo.force))
-        elif reading.pinching:  # They have begun to open.
-            servo.halt(reading.angle)
-            servo.aim(
-                reading.angle + _KEEP_PRESSING, servo.speed, min(reading.force, self._gripper.max_force)
-            )
-        else:
-            servo.halt(reading.angle)
-            self.detection = Detection.AT_TARGET
+    def _stop(self, outcome: GripOutcome, reason: str = "") -> None:
+        self._firmware.stop_here()
+        self._status_key = None
+        self._finish(outcome, reason)
 
     def _finish(self, outcome: GripOutcome, reason: str = "") -> None:
-        if self._goal:
-            angle, gap, force = self._reading.angle, self._reading.gap, abs(self._reading.force)
-            state = (self._clock(), angle, (angle - self._earlier.angle) / self._period, gap, force)
-            self._results.append(GripResult(self._goal.id, outcome, *state, reason))
-            self._goal = None
+        if self._goal is not None:
+            now, earlier = self._fingers.reading, self._fingers.earlier
+            state = (now.angle, (now.angle - earlier.angle) / self._period, now.gap, abs(now.force))
+            self._results.append(GripResult(self._goal, outcome, self._plant.clock(), *state, reason))
+            self._goal, self._path, self._reactivating = None, None, False

@@ -1,26 +1,22 @@
-"""The gripper's two actions, which share one gripper, and its reactivation service."""
+"""The GripperCommand and ParallelGripperCommand actions."""
 
 from __future__ import annotations
 
-import math
 from abc import abstractmethod
 from typing import Any
 
 import control_msgs.action
 from action_msgs.msg import GoalStatus
-from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
-from std_srvs.srv import Trigger
 
+from robotiq_sim_bridge.control.gripper.checks import check_finite, clamped
 from robotiq_sim_bridge.control.gripper.goal import GripGoal, GripOutcome, GripResult
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.robot import gripper
-from robotiq_sim_bridge.robot.gripper import Gripper
 from robotiq_sim_bridge.robot.robot import DRIVEN
-from robotiq_sim_bridge.ros import names
 from robotiq_sim_bridge.ros.goal_server import GoalServer
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
-from robotiq_sim_bridge.session.messages import RunState, Sample
+from robotiq_sim_bridge.session.messages import Sample
 from robotiq_sim_bridge.simulation.snapshot import Snapshot
 
 _STATUSES = {
@@ -38,6 +34,7 @@ class GripperAction(GoalServer[GripGoal, GripResult]):
         self._type = action_type
         self._in_metres = simulation.settings.position_unit == "gap"
         self._knuckle = simulation.robot.tree.hinges()[gripper.DRIVEN_JOINT]
+        self._joint = simulation.joint(gripper.DRIVEN_JOINT)
         super().__init__(node, simulation, action_type, name)
 
     @abstractmethod
@@ -50,22 +47,12 @@ class GripperAction(GoalServer[GripGoal, GripResult]):
 
     def translate(self, request: Any, goal_id: int) -> GripGoal:
         position, force, speed = self.read(request.command)
-        for what, value in (("position", position), ("effort", force), ("velocity", speed)):
-            if not math.isfinite(value):
-                raise BridgeError(f"Its {what} is {value}. Send a finite number.")
-        linkage = self.simulation.linkage
+        check_finite(position=position, effort=force, velocity=speed)  # Now, so that it can be rejected.
         if self._in_metres:
-            gap = self._clamp("position", position, 0.0, linkage.open_gap, "m")
-        else:
-            gap = linkage.goal_gap(self._clamp("position", position, 0.0, Gripper.closed_angle, "rad"))
-        force = force if force > 0 else _live(self.node, "default_force")
-        speed = speed if speed > 0 else _live(self.node, "default_speed")
-        return GripGoal(
-            goal_id,
-            gap,
-            self._clamp("effort", force, Gripper.min_force, Gripper.max_force, "N"),
-            self._clamp("velocity", speed, Gripper.min_speed, Gripper.max_speed, "m/s"),
-        )
+            return GripGoal(goal_id, position, force, speed)
+        closed, warn = self.simulation.robot.gripper.closed_angle, self.node.get_logger().warning
+        angle = clamped("position", position, 0.0, closed, "rad", warn)
+        return GripGoal(goal_id, self.simulation.linkage.goal_gap(angle), force, speed)
 
     def feedback(self, goal: GripGoal, sample: Sample) -> Any:
         return self._filled(self._type.Feedback(), *_fingers(sample.snapshot))
@@ -90,14 +77,6 @@ class GripperAction(GoalServer[GripGoal, GripResult]):
         self.write(message, time, float(position), float(velocity), float(force))
         return message
 
-    def _clamp(self, what: str, value: float, low: float, high: float, unit: str) -> float:
-        clamped = min(max(value, low), high)
-        if not math.isclose(clamped, value, abs_tol=1e-9):
-            self.node.get_logger().warning(
-                f"A goal's {what} of {value:g} {unit} is outside {low:g} to {high:g}: clamped to {clamped:g}."
-            )
-        return clamped
-
 
 class CommandAction(GripperAction):
     def read(self, command: Any) -> tuple[float, float, float]:
@@ -109,10 +88,8 @@ class CommandAction(GripperAction):
 
 class ParallelAction(GripperAction):
     def read(self, command: Any) -> tuple[float, float, float]:
-        if list(command.name) not in ([], [gripper.DRIVEN_JOINT]):
-            raise BridgeError(
-                f"It names {list(command.name)}. Name only {gripper.DRIVEN_JOINT}, or no joint."
-            )
+        if list(command.name) not in ([], [self._joint]):
+            raise BridgeError(f"It names {list(command.name)}. Name only {self._joint}, or no joint.")
         if len(command.position) != 1 or len(command.effort) > 1 or len(command.velocity) > 1:
             has = f"{len(command.position)} of position" if command.position else "no position"
             raise BridgeError(
@@ -123,32 +100,8 @@ class ParallelAction(GripperAction):
 
     def write(self, message: Any, time: float, position: float, velocity: float, force: float) -> None:
         state = message.state
-        state.header.stamp, state.name = self.simulation.stamp(time), [gripper.DRIVEN_JOINT]
+        state.header.stamp, state.name = self.simulation.stamp(time), [self._joint]
         state.position, state.velocity, state.effort = [position], [velocity], [force]
-
-
-def serve_gripper(node: Node, simulation: RemoteSimulation) -> list[GripperAction]:
-    async def reactivate(_: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        force, speed = _live(node, "default_force"), Gripper.max_speed
-        opening = simulation.ask(GripGoal(simulation.new_id(), simulation.linkage.open_gap, force, speed))
-        if simulation.state is not RunState.PLAYING:
-            response.success, response.message = True, "The gripper opens when the simulation goes on."
-        elif (result := await opening) and result.outcome is not GripOutcome.ABORTED:
-            response.success, response.message = True, f"The gripper opened to {result.gap * 1e3:.1f} mm."
-        else:
-            response.message = (
-                f"The gripper did not open: {result.reason if result else 'the simulation ended'}."
-            )
-        return response
-
-    node.create_service(Trigger, names.REACTIVATE, reactivate, callback_group=ReentrantCallbackGroup())
-    command, parallel = names.gripper_actions(simulation.settings.gripper_action)
-    actions: list[GripperAction] = [
-        CommandAction(node, simulation, control_msgs.action.GripperCommand, command)
-    ]
-    if parallel_type := parallel_action_type(simulation.settings.gripper_action):
-        actions.append(ParallelAction(node, simulation, parallel_type, parallel))
-    return actions
 
 
 def parallel_action_type(gripper_action: str) -> Any:
@@ -170,7 +123,3 @@ def _fingers(snapshot: Snapshot) -> tuple[float, float, float, float, float]:
         snapshot.gap,
         snapshot.force,
     )
-
-
-def _live(node: Node, name: str) -> float:
-    return float(node.get_parameter(name).value)

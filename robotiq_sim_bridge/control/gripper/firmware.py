@@ -1,0 +1,232 @@
+"""The 2F-85's firmware: a state machine between the registers and the fingers, on simulated time.
+
+docs/protocols.md says what it does, and which of its figures Robotiq does not publish.
+"""
+
+from __future__ import annotations
+
+from robotiq_sim_bridge.control.gripper.fingers import Fingers
+from robotiq_sim_bridge.control.gripper.registers import (
+    FULL,
+    HOLDING,
+    SLOWEST,
+    Activation,
+    CommandRegisters,
+    Counts,
+    Detection,
+    Fault,
+    Severity,
+    StatusRegisters,
+)
+
+DETECTION_BAND = range(5, 226)
+"""The values of gPO at which a stall counts as an object."""
+PASSING_FAULT = 2.0
+"""Seconds for which an injected fault lasts, if it is of a kind that ends by itself."""
+
+_SWEEP = (0, FULL, 0)  # rPR of each leg of the activation
+_MOVING_CURRENT = 10  # gCU, from the manual's example of a closing gripper
+
+
+class Firmware:
+    """While it is not `in_charge`, goals move the fingers directly, and the registers only report."""
+
+    def __init__(self, fingers: Fingers, counts: Counts, period: float, command: CommandRegisters) -> None:
+        self._fingers, self._counts, self._period = fingers, counts, period
+        self.command = command
+        self.activation = Activation.COMPLETE
+        self.in_charge = False
+        self._detection = Detection.AT_TARGET
+        self._fault, self._fault_time_left = Fault.NONE, 0.0
+        self._legs: list[int] = []
+        self._regrasping = False
+        self._least_force = 0.0
+
+    @property
+    def fault(self) -> Fault:
+        if self._fault or not self.command.go_to or self.activation is Activation.COMPLETE:
+            return self._fault
+        return Fault.ACTION_DELAYED if self.command.activate else Fault.ACTIVATION_REQUIRED
+
+    @property
+    def obstacle(self) -> str:
+        """Why the fingers would not follow a request, now or after the activation. Empty if they would."""
+        if self._halted:
+            cure = "reactivate it" if self._fault.severity is Severity.MAJOR else "it ends by itself"
+            return f"the gripper has the fault {self._fault.label}: {cure}"
+        return "" if self.command.activate else "the gripper has been reset: reactivate it"
+
+    @property
+    def detection(self) -> Detection:
+        if not self.in_charge:
+            return self._fingers.detection
+        return self._detection if self.command.go_to else Detection.MOVING
+
+    @property
+    def position(self) -> int:
+        return self._counts.position(self._fingers.reading.angle)
+
+    def registers(self) -> StatusRegisters:
+        command = self.command
+        current = _MOVING_CURRENT if self._fingers.detection is Detection.MOVING else 0
+        state = (command.activate, command.go_to, self.activation, self.detection, self.fault)
+        return StatusRegisters(*state, command.position, self.position, current)
+
+    def take_charge(self) -> None:
+        if not self.in_charge:
+            self.in_charge, self._detection = True, Detection.MOVING
+            self._least_force = 0.0
+            self._fingers.set_self_locking(True)
+            if self._fingers.stopped:
+                self._end_move()
+
+    def stand_by(self, command: CommandRegisters) -> None:
+        """Leaves the fingers to a goal, which the registers show as this command."""
+        self.command, self.activation, self.in_charge = command, Activation.COMPLETE, False
+        self._fingers.set_self_locking(False)
+
+    def clear_fault(self) -> None:
+        self._fault, self._fault_time_left = Fault.NONE, 0.0
+
+    def write(self, new: CommandRegisters) -> None:
+        self.take_charge()
+        old, self.command = self.command, new
+        if not new.activate:
+            self.activation = Activation.RESET
+            self._stop()
+            return
+        if not old.activate:
+            if self._fault.severity is Severity.MAJOR:
+                self.clear_fault()
+            self._activate()
+        if new.release and self._fault not in (Fault.RELEASE_IN_PROGRESS, Fault.RELEASE_COMPLETE):
+            self._release(0 if new.release_opens else FULL)
+        elif self.activation is not Activation.COMPLETE:
+            return
+        elif not new.go_to:
+            self._stop()
+        elif not old.go_to or new.position != old.position:
+            self._begin_move()
+        elif self._detection is Detection.MOVING and new != old and not self._halted:
+            self._aim(self._fingers.servo.target)
+
+    def stop_here(self) -> None:
+        """As a driver cancels a move: it asks for the present position."""
+        self._fingers.stop()
+        self.command = self.command._replace(position=self.position)
+
+    def inject(self, fault: Fault) -> None:
+        if fault.severity is Severity.MAJOR or self._fault.severity is not Severity.MAJOR:
+            self._fault = fault
+            self._fault_time_left = 0.0 if fault.severity is Severity.MAJOR else PASSING_FAULT
+        if fault is Fault.NO_COMMUNICATION:
+            return
+        self.take_charge()
+        self._fingers.stop()
+        if fault is Fault.RELEASE_IN_PROGRESS:
+            self._release(0)
+        elif fault in (Fault.ACTIVATION_FAILED, Fault.RELEASE_COMPLETE):
+            self.activation = Activation.RESET
+
+    def tick(self) -> None:
+        """Call after the fingers have observed a tick."""
+        if self._fault_time_left:
+            self._wait_out_fault()
+        if not self.in_charge or not self.command.activate:
+            return
+        fingers = self._fingers
+        if self._fault is Fault.RELEASE_IN_PROGRESS and fingers.stopped:
+            self._fault = Fault.RELEASE_COMPLETE
+            fingers.stop()
+        elif self._halted:
+            return
+        elif self.activation is Activation.IN_PROGRESS:
+            if fingers.stopped:
+                self._legs.pop(0)
+                self._resume()
+        elif self._detection is Detection.MOVING:
+            if fingers.stopped and self.command.go_to:
+                self._end_move()
+        elif self._regrasping and (
+            fingers.detection is Detection.AT_TARGET or self.position not in DETECTION_BAND
+        ):
+            self._detection, self._regrasping = Detection.AT_TARGET, False
+
+    @property
+    def _halted(self) -> bool:
+        return self._fault not in (Fault.NONE, Fault.NO_COMMUNICATION)
+
+    def _wait_out_fault(self) -> None:
+        self._fault_time_left -= self._period
+        if self._fault_time_left <= 0:
+            halted = self._halted
+            self.clear_fault()
+            if halted:
+                self._resume()
+
+    def _activate(self) -> None:
+        self.activation, self._legs = Activation.IN_PROGRESS, list(_SWEEP)
+        self._detection = Detection.MOVING
+        if not self._halted:
+            self._resume()
+
+    def _resume(self) -> None:
+        """Goes on with the activation, or else with the move that is waiting."""
+        if self.activation is Activation.IN_PROGRESS:
+            if self._legs:
+                self._travel(self._legs[0], self._counts.speed(FULL))
+                return
+            self.activation = Activation.COMPLETE
+        if (
+            self.activation is Activation.COMPLETE
+            and self.command.go_to
+            and self._detection is Detection.MOVING
+        ):
+            self._begin_move()
+
+    def _release(self, end: int) -> None:
+        self.activation, self._detection = Activation.RESET, Detection.MOVING
+        self._fault, self._fault_time_left = Fault.RELEASE_IN_PROGRESS, 0.0
+        self._travel(end, SLOWEST)
+
+    def _travel(self, position: int, speed: float) -> None:
+        self._fingers.move(self._target(position), speed, self._counts.force(0))
+
+    def _stop(self) -> None:
+        if self._detection is Detection.MOVING or self._regrasping:
+            self._fingers.stop()
+        self._regrasping = False
+
+    def _begin_move(self) -> None:
+        fingers, held = self._fingers, self._detection in HOLDING
+        self._detection, self._regrasping = Detection.MOVING, False
+        if self._halted:
+            return
+        target, self._least_force = self._target(self.command.position), 0.0
+        if fingers.servo.saturated:
+            further = (self.command.position - self.position) * (1 if fingers.servo.closing else -1)
+            if further >= 0 or fingers.servo.keeps_grip(target):
+                target = target if further > 0 else fingers.keep_pressing()
+                self._least_force = fingers.force  # Only a move away loosens a grip.
+            elif held:
+                self._least_force = self._counts.force(FULL)
+        fingers.forget_stall()
+        self._aim(target)
+
+    def _aim(self, target: float) -> None:
+        force = max(self._counts.force(self.command.force), self._least_force)
+        self._fingers.move(target, self._counts.speed(self.command.speed), force)
+
+    def _end_move(self) -> None:
+        fingers = self._fingers
+        self._detection = fingers.detection if self.position in DETECTION_BAND else Detection.AT_TARGET
+        if fingers.detection in HOLDING:
+            self._regrasping = self.command.force > 0
+            if self._regrasping:
+                fingers.servo.speed = SLOWEST
+            else:
+                fingers.stop()
+
+    def _target(self, position: int) -> float:
+        closed = self._fingers.angle_for(0.0)
+        return min(self._counts.angle(position), closed)
