@@ -29,7 +29,7 @@ def running(
     """`report` hears of the start's progress. Bad files are refused before the engine loads."""
     options = simulation_options(settings, settings.runtime)
     scene = read_scene(settings.scene, options.robot)
-    runtime = find_runtime(settings.backend, settings.runtime, settings.isaac_python, report=report)
+    runtime = find_runtime(settings.backend, settings.runtime, settings.isaac_python, report, warn)
     report(runtime.reason)
     meshes = str(mesh_root()) if runtime.name == "isaac" else ""
     options = dataclasses.replace(options, runtime=runtime.name, meshes=meshes)

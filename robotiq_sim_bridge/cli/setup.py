@@ -5,8 +5,9 @@ from __future__ import annotations
 import argparse
 import os
 
+from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.environments.cache import cache_dir, to_stderr
-from robotiq_sim_bridge.environments.engine import GROUPS, find_runtime
+from robotiq_sim_bridge.environments.engine import find_runtime
 from robotiq_sim_bridge.environments.ros import find_ros
 from robotiq_sim_bridge.environments.steps import run_step
 from robotiq_sim_bridge.errors import BridgeError
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "backend",
         nargs="?",
-        choices=GROUPS,
+        choices=BACKENDS,
         default="newton",
         help="physx also installs PhysX, which is under NVIDIA's licence",
     )

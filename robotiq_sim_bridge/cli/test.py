@@ -10,14 +10,12 @@ from pathlib import Path
 from robotiq_sim_bridge.environments.cache import to_stderr
 from robotiq_sim_bridge.environments.prefix import PACKAGE
 from robotiq_sim_bridge.environments.runtime import Runtime
-from robotiq_sim_bridge.environments.testing import isaac_source, suite_runtime
+from robotiq_sim_bridge.environments.testing import isaac_source, mypy_path, suite_runtime
 from robotiq_sim_bridge.environments.testing.locking import write_lock
 from robotiq_sim_bridge.errors import BridgeError
 
 _ROOT = PACKAGE.parent
 _SELECTING = ("--lf", "--last-failed", "--co", "--collect-only", "--sw", "--stepwise")
-# The extensions of Isaac Sim that the adapter imports. Each is a root of its own in the `isaacsim` namespace.
-_ISAAC_EXTENSIONS = ("isaacsim.simulation_app", "isaacsim.core.*", "isaacsim.physics.newton*")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,6 +68,4 @@ def _lint_steps(suite: Runtime) -> dict[str, list[str]]:
 def _environment(step: str, suite: Runtime) -> dict[str, str]:
     if step != "mypy":
         return suite.environment
-    extensions = isaac_source() / "isaacsim" / "exts"
-    roots = [str(root) for pattern in _ISAAC_EXTENSIONS for root in sorted(extensions.glob(pattern))]
-    return {**suite.environment, "PYTHONPATH": "", "MYPYPATH": os.pathsep.join(roots)}
+    return {**suite.environment, "PYTHONPATH": "", "MYPYPATH": mypy_path(isaac_source())}

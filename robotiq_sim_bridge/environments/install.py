@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from robotiq_sim_bridge.environments.cache import build_once, folder_for, to_stderr
@@ -17,9 +17,7 @@ from robotiq_sim_bridge.environments.uv import find_uv, install_error
 _NVIDIAS = ("isaacsim", "ovphysx", "ovstage", "physx-usd-schemas")
 
 
-def install_environment(
-    name: str, _groups: Sequence[str] = (), report: Callable[[str], None] = to_stderr
-) -> Path:
+def install_environment(name: str, report: Callable[[str], None] = to_stderr) -> Path:
     """The `python` of a Python 3.12 virtual environment that holds this lock's packages and nothing else."""
 
     def build(folder: Path) -> None:

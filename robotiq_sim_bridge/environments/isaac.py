@@ -9,14 +9,19 @@ import re
 import shlex
 import shutil
 import sys
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from robotiq_sim_bridge.environments.steps import probe
 from robotiq_sim_bridge.errors import BridgeError
 
-OLDEST, FIRST_UNKNOWN = (6, 2), (7, 0)
+_OLDEST, _FIRST_UNKNOWN = (6, 0, 1), (7, 0, 0)
 _STANDALONE = "Or choose the standalone runtime (runtime:=standalone, --runtime standalone)."
+_NOT_FOUND = (
+    "No Isaac Sim was found: not in the Pythons on the path, nor in $ISAACSIM_PATH, ~/isaacsim, /isaac-sim "
+    "or /opt/isaacsim. Set isaac_python to its python.sh, or to the Python into which pip installed isaacsim."
+)
 # Importing isaacsim would ask for its licence, so this reads only what pip recorded.
 _DESCRIBE = """
 import importlib.metadata, json
@@ -30,16 +35,42 @@ except importlib.metadata.PackageNotFoundError:
 
 @dataclass(frozen=True)
 class IsaacSim:
-    python: str
+    python: str = field(compare=False)  # Several paths can lead to one install.
     version: str
     folder: Path
     from_pip: bool
 
+    @property
+    def release(self) -> tuple[int, ...]:
+        return tuple(int(number) for number in re.findall(r"\d+", self.version)[:3])
 
-def find_isaac(isaac_python: str, environment: dict[str, str]) -> IsaacSim | None:
-    """The Isaac Sim of `isaac_python`, which must have one, or else the first in the usual places."""
-    if not isaac_python:
-        return next(filter(None, (_describe(python, environment) for python in _usual_places())), None)
+
+def choose_isaac(
+    isaac_python: str, required: bool, environment: dict[str, str], warn: Callable[[str], None]
+) -> IsaacSim | None:
+    """The Isaac Sim of `isaac_python`, or else the first usable one in the usual places.
+
+    Each one that is passed over gets a warning. If none is usable, that is an error only where one was asked
+    for, by `required` or by `isaac_python`.
+    """
+    if isaac_python:
+        installs = [_at(isaac_python, environment)]
+    else:
+        installs = [found for python in _usual_places() if (found := _describe(python, environment))]
+    chosen, faults = None, []
+    for install in dict.fromkeys(installs):
+        if not (fault := _fault(install, environment)):
+            chosen = install
+            break
+        faults.append(f"Isaac Sim {install.version} in {install.folder} can't be used: {fault}")
+    if not chosen and (required or isaac_python):
+        raise BridgeError(" ".join([*(faults or [_NOT_FOUND]), _STANDALONE]))
+    for fault in faults:
+        warn(f"{fault} It is passed over.")
+    return chosen
+
+
+def _at(isaac_python: str, environment: dict[str, str]) -> IsaacSim:
     path = Path(shutil.which(isaac_python) or os.path.expanduser(isaac_python)).absolute()
     if os.path.isdir(path):
         path = path / "python.sh" if os.path.exists(path / "python.sh") else path / "bin/python"
@@ -52,44 +83,25 @@ def find_isaac(isaac_python: str, environment: dict[str, str]) -> IsaacSim | Non
     return found
 
 
-def no_isaac() -> BridgeError:
-    return BridgeError(
-        "No Isaac Sim was found: not in the Pythons on the path, nor in $ISAACSIM_PATH, ~/isaacsim, "
-        "/isaac-sim or /opt/isaacsim. Set isaac_python to its python.sh, or to the Python into which pip "
-        f"installed isaacsim. {_STANDALONE}"
-    )
-
-
-def check_version(isaac: IsaacSim) -> None:
-    numbers = tuple(int(number) for number in re.findall(r"\d+", isaac.version)[:2])
-    if not OLDEST <= numbers < FIRST_UNKNOWN:
-        raise BridgeError(
-            f"Isaac Sim {isaac.version} in {isaac.folder} is not supported: the bridge needs "
-            f"{OLDEST[0]}.{OLDEST[1]} or a later {OLDEST[0]}.x. Set isaac_python to such a one. {_STANDALONE}"
-        )
-
-
-def check_licence(isaac: IsaacSim, environment: dict[str, str]) -> None:
-    """A pip install asks on its first import, and the worker has no terminal to answer on."""
-    if not isaac.from_pip or environment.get("OMNI_KIT_ACCEPT_EULA", "").lower() in ("y", "yes", "1"):
-        return
-    # With its input closed, the question fails the import and stays unanswered.
+def _fault(isaac: IsaacSim, environment: dict[str, str]) -> str:
+    """Why it can't start, or nothing."""
+    if not _OLDEST <= isaac.release < _FIRST_UNKNOWN:
+        return f"the bridge needs {'.'.join(map(str, _OLDEST))} or a later {_OLDEST[0]}.x."
+    # A pip install asks for the licence on its first import. With no input, that fails and stays unanswered.
     command = [isaac.python, "-c", "from isaacsim import SimulationApp"]
-    if probe(command, environment) is None:
-        raise BridgeError(
-            "Isaac Sim can't be imported, most likely as NVIDIA's licence has not been accepted yet, which "
-            f"only you can do. Run `{shlex.join(command)}` once to read it and answer, or, if you agree to "
-            f"it, set OMNI_KIT_ACCEPT_EULA=YES. {_STANDALONE}"
+    accepted = environment.get("OMNI_KIT_ACCEPT_EULA", "").lower() in ("y", "yes", "1")
+    if isaac.from_pip and not accepted and probe(command, environment) is None:
+        return (
+            "it can't be imported, most likely as NVIDIA's licence has not been accepted yet, which only you "
+            f"can do. Run `{shlex.join(command)}` once to read it and answer, or, if you agree to it, set "
+            "OMNI_KIT_ACCEPT_EULA=YES."
         )
-
-
-def check_gpu(environment: dict[str, str]) -> None:
-    listed = probe(["nvidia-smi", "--list-gpus"], environment)
-    if not listed and not glob.glob("/dev/nvidia[0-9]*"):
-        raise BridgeError(
-            "Isaac Sim needs an NVIDIA RTX GPU, and `nvidia-smi` finds none. Install NVIDIA's driver, and "
-            f"start a container with `--gpus all`. {_STANDALONE}"
+    if not probe(["nvidia-smi", "--list-gpus"], environment) and not glob.glob("/dev/nvidia[0-9]*"):
+        return (
+            "it needs an NVIDIA RTX GPU, and `nvidia-smi` finds none. Install NVIDIA's driver, and start a "
+            "container with `--gpus all`."
         )
+    return ""
 
 
 def _usual_places() -> list[str]:

@@ -11,8 +11,10 @@ from isaacsim.simulation_app import SimulationApp
 
 from robotiq_sim_bridge.errors import BridgeError
 
-_EXTENSIONS = ("isaacsim.core.rendering_manager", "isaacsim.core.experimental.prims")
-_NEWTON_EXTENSIONS = ("isaacsim.physics.newton", "isaacsim.physics.newton.tensors")
+# The detector ends an application that has not been updated for 120 s, and a headless one never is.
+_NO_HANG_DETECTOR = "--/app/hangDetector/enabled=false"
+# The contacts of an exact cylinder flicker on PhysX, and the grip force with them.
+_PRISM_CYLINDERS = "--/physics/collisionApproximateCylinders=true"
 
 
 @cache
@@ -20,23 +22,19 @@ def application(headless: bool) -> SimulationApp:
     """It lasts as long as the process, as closing it would end the process with it."""
     interrupt = signal.getsignal(signal.SIGINT)
     arguments, sys.argv = sys.argv, sys.argv[:1]  # Kit would take ours for its own.
-    app = SimulationApp({"headless": headless, "disable_viewport_updates": headless})
+    settings = [_NO_HANG_DETECTOR, _PRISM_CYLINDERS]
+    app = SimulationApp({"headless": headless, "disable_viewport_updates": headless, "extra_args": settings})
     sys.argv = arguments
     signal.signal(signal.SIGINT, interrupt)  # Kit's handler exits with success.
     return app
 
 
-def select_backend(backend: str) -> None:
+def enable_extensions(*extensions: str) -> None:
     from isaacsim.core.experimental.utils.app import enable_extension
 
-    for extension in _EXTENSIONS + (_NEWTON_EXTENSIONS if backend == "newton" else ()):
+    for extension in extensions:
         if not enable_extension(extension):
             raise failure(f"enable its extension {extension}")
-
-    from isaacsim.core.simulation_manager import SimulationManager
-
-    if not SimulationManager.switch_physics_engine("newton" if backend == "newton" else "physx"):
-        raise failure(f"switch to {backend}")
 
 
 def failure(task: str) -> BridgeError:

@@ -11,6 +11,9 @@ from robotiq_sim_bridge.environments.jobs import tool_runtime
 from robotiq_sim_bridge.environments.ros import DISTRO_VARIABLE, bundled_ros, sourced_prefix, sourced_ros
 from robotiq_sim_bridge.environments.runtime import Runtime
 
+# The extensions of Isaac Sim that the adapter imports. Each is a root of its own in the `isaacsim` namespace.
+_ISAAC_EXTENSIONS = ("isaacsim.simulation_app", "isaacsim.core.*", "isaacsim.physics.newton*")
+
 
 def suite_runtime() -> Runtime:
     """ROS 2, both engines and the test tools in one Python. A sourced ROS 2 serves if it suits 3.12."""
@@ -25,11 +28,6 @@ def suite_runtime() -> Runtime:
     return ros
 
 
-def isaac_newton_runtime() -> Runtime:
-    """Newton in the version that Isaac Sim bundles."""
-    return tool_runtime("isaac-newton")
-
-
 def simready_runtime() -> Runtime:
     """NVIDIA's SimReady validator. Its commands stand beside `python`."""
     return tool_runtime("simready")
@@ -42,6 +40,14 @@ def colcon_runtime() -> Runtime:
 def isaac_source() -> Path:
     """The folder that holds isaacsim/ of the isaacsim-core and isaacsim-app wheels."""
     return install_files("isaac-source")
+
+
+def mypy_path(source: Path) -> str:
+    """The MYPYPATH with which the adapter is checked against a source such as `isaac_source()`."""
+    extensions = source / "isaacsim" / "exts"
+    return os.pathsep.join(
+        str(root) for pattern in _ISAAC_EXTENSIONS for root in sorted(extensions.glob(pattern))
+    )
 
 
 def isaac_assets() -> Path:

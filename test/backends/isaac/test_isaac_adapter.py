@@ -1,16 +1,17 @@
 """Isaac Sim can't run in the tests, so the type checker holds the adapter to NVIDIA's real source."""
 
+import os
 import shutil
 import subprocess
 import sys
 
 import pytest
+from isaac_releases import RELEASES, source
 from pxr import Usd
 
 from robotiq_sim_bridge.backends.stage_lookup import contact_partners, incoming_joint_frame
-from robotiq_sim_bridge.cli.test import _environment
 from robotiq_sim_bridge.environments.prefix import PACKAGE
-from robotiq_sim_bridge.environments.testing import suite_runtime
+from robotiq_sim_bridge.environments.testing import mypy_path
 from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.scene.file import parse_scene
 from robotiq_sim_bridge.stage.cell_stage import write_stage
@@ -20,36 +21,51 @@ from robotiq_sim_bridge.stage.options import SimulationOptions
 MISTAKES = [
     ("app", "app = SimulationApp({", "app = SimulationApp(config={", '"config" for "SimulationApp"'),
     ("app", "enable_extension(extension)", "enable_extension(extension, True)", '"enable_extension"'),
-    ("app", 'else "physx"', 'else "PhysX"', '"switch_physics_engine"'),
-    ("playing_stage", "RenderingManager.render()", "RenderingManager.draw()", 'no attribute "draw"'),
-    ("playing_stage", "max_contact_count=", "max_contacts=", '"max_contacts" for "RigidPrim"'),
-    ("playing_stage", "newton.update_fabric()", "newton.sync_fabric()", 'no attribute "sync_fabric"'),
-    ("newton", "config.armature =", "config.joint_armature =", 'no attribute "joint_armature"'),
-    ("engine", ".set_dof_max_efforts(", ".set_dof_max_forces(", 'no attribute "set_dof_max_forces"'),
+    (
+        "timeline",
+        "switch_physics_engine(engine)",
+        "switch_physics_engine('PhysX')",
+        '"switch_physics_engine"',
+    ),
+    ("timeline", "RenderingManager.render()", "RenderingManager.draw()", 'no attribute "draw"'),
+    ("newton/host", "newton.update_fabric", "newton.sync_fabric", 'no attribute "sync_fabric"'),
+    ("newton/config", "config.armature =", "config.joint_armature =", 'no attribute "joint_armature"'),
+    ("physx/contacts", "contact_filter_paths=", "filters=", '"filters" for "RigidPrim"'),
+    ("physx/engine", ".set_dof_max_efforts(", ".set_dof_max_forces(", 'no attribute "set_dof_max_forces"'),
 ]
 
 
-def test_the_type_checker_catches_mistakes_in_calls_to_isaac_sim(tmp_path):
-    engines = shutil.copytree(PACKAGE, tmp_path / PACKAGE.name) / "backends/isaac"
+@pytest.fixture(scope="module")
+def mypy_folder(tmp_path_factory):
+    """The releases share it, and so mypy's cache."""
+    return tmp_path_factory.mktemp("mypy")
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_adapter_passes_the_type_checker_which_catches_wrong_calls(release, mypy_folder):
+    adapter = shutil.copytree(PACKAGE, mypy_folder / PACKAGE.name, dirs_exist_ok=True) / "backends/isaac"
+
+    def errors():
+        command = [sys.executable, "-m", "mypy", "--config-file", PACKAGE.parent / "pyproject.toml"]
+        environment = {**os.environ, "PYTHONPATH": "", "MYPYPATH": mypy_path(source(release))}
+        done = subprocess.run(
+            [*command, adapter / "engine.py"],
+            cwd=mypy_folder,
+            env=environment,
+            capture_output=True,
+            text=True,
+        )
+        assert not done.stderr
+        return [line for line in done.stdout.splitlines() if "backends/isaac/" in line and "error" in line]
+
+    assert errors() == []
     for module, right, wrong, _ in MISTAKES:
-        file = engines / f"{module}.py"
+        file = adapter / f"{module}.py"
         assert right in file.read_text()
         file.write_text(file.read_text().replace(right, wrong))
-    command = [
-        sys.executable,
-        "-m",
-        "mypy",
-        "--config-file",
-        PACKAGE.parent / "pyproject.toml",
-        engines / "engine.py",
-    ]
-    done = subprocess.run(
-        command, cwd=tmp_path, env=_environment("mypy", suite_runtime()), capture_output=True, text=True
-    )
+    found = errors()
     for module, _, _, message in MISTAKES:
-        assert any(f"{module}.py:" in line and message in line for line in done.stdout.splitlines()), (
-            done.stdout
-        )
+        assert any(f"{module}.py:" in line and message in line for line in found), found
 
 
 def test_the_pads_partners_and_the_flanges_frame_are_found_on_the_stage(tmp_path):

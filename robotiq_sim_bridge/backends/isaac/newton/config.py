@@ -1,0 +1,36 @@
+"""How the bridge sets up Isaac Sim's Newton."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pxr import Usd, UsdPhysics
+
+if TYPE_CHECKING:
+    from isaacsim.physics.newton import MuJoCoSolverConfig, NewtonConfig
+
+_SPARE_CONTACTS, _CONTACTS_PER_COLLIDER = 64, 6
+_ROWS_PER_CONTACT = 4  # The normal, two directions of sliding, and twist.
+# Isaac Sim 6.0 has values of its own for these, which would override the stage's.
+_LEFT_TO_THE_STAGE = {"iterations", "ls_iterations", "solver", "integrator", "cone", "impratio", "tolerance"}
+
+
+def configure(config: NewtonConfig, solver: MuJoCoSolverConfig, stage: Usd.Stage) -> NewtonConfig:
+    """Changes Isaac Sim's defaults so that it simulates what the stage says, with room for its contacts."""
+    # The default is added to every joint that names none, and to each free object.
+    config.armature = 0.0
+    # The bridge takes every step, from a graph of its own.
+    config.time_step_app = config.use_cuda_graph = False
+    for name in _LEFT_TO_THE_STAGE & vars(solver).keys():
+        setattr(solver, name, None)
+    # Its default too. With MuJoCo Warp's own contacts, a box is squeezed askew above 120 N.
+    solver.use_mujoco_contacts = False
+    colliders = sum(
+        prim.HasAPI(UsdPhysics.CollisionAPI) for prim in stage.Traverse(Usd.TraverseInstanceProxies())
+    )
+    solver.nconmax = _SPARE_CONTACTS + _CONTACTS_PER_COLLIDER * colliders
+    solver.njmax = _ROWS_PER_CONTACT * solver.nconmax
+    if hasattr(config, "collision_cfg"):  # Since 6.1.
+        config.collision_cfg.rigid_contact_max = solver.nconmax
+    config.solver_cfg = solver
+    return config

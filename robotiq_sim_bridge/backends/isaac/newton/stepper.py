@@ -1,0 +1,124 @@
+"""Steps Newton's solver from captured graphs, and waits for the device only once for a run of steps.
+
+Isaac Sim's own step would do the same physics. But it only logs an exception, and each change of maxForce
+through its views refreshes the whole model, which takes longer than the step.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import mujoco_warp
+import newton
+import numpy as np
+import warp as wp
+from numpy.typing import NDArray
+from pxr import Usd
+
+from robotiq_sim_bridge.backends.isaac.newton import kernels
+from robotiq_sim_bridge.backends.isaac.newton.pads import PadContacts
+from robotiq_sim_bridge.geometry.pose import Array
+
+
+class Built(NamedTuple):
+    """What Isaac Sim makes of a stage. `state` is the one that its window shows."""
+
+    stage: Usd.Stage
+    model: newton.Model
+    solver: Any
+    state: newton.State
+    control: newton.Control
+
+
+class Stepper:
+    def __init__(
+        self, built: Built, pads: PadContacts, actuators: list[int], knuckle: int, time_step: float
+    ) -> None:
+        """A command is a target for each of `actuators`, and then the maxForce of the joint `knuckle`."""
+        self._built, self._pads, self._time_step = built, pads, time_step
+        self._actuators, self._knuckle = wp.array(actuators, dtype=int), knuckle
+        self._command = wp.zeros(len(actuators) + 1, dtype=float)
+        self._queue = self._on_host(self._command)
+        state, data = built.state, built.solver.mjw_data
+        self._pipeline = newton.CollisionPipeline(
+            built.model, rigid_contact_max=data.naconmax, broad_phase="explicit"
+        )
+        self._contacts = self._pipeline.contacts()
+        sources = {
+            **{name: getattr(state, name) for name in ("joint_q", "joint_qd", "body_q", "body_qd")},
+            **{
+                name: getattr(data, name) for name in ("qfrc_actuator", "cfrc_ext", "cfrc_int", "subtree_com")
+            },
+            **{name: getattr(data.contact, name) for name in ("geom", "pos", "frame", "dim", "efc_address")},
+            "efc_force": data.efc.force,
+            "nefc": data.nefc,
+            "nacon": data.nacon,
+            "found": self._contacts.rigid_contact_count,
+            "sliding": pads.sliding,
+        }
+        self._copies = [(self._on_host(source), source) for source in sources.values()]
+        self.seen = SimpleNamespace(
+            **{name: copy.numpy() for name, (copy, _) in zip(sources, self._copies, strict=True)}
+        )
+        """The arrays above on the host, as of the last `step` or `forward`."""
+        self._discarded = built.model.state()
+        # A first run outside a graph compiles the kernels and lets Newton allocate what it needs.
+        self._simulate(self._discarded, sliding=True)
+        self._fetch()
+        self._forward = _captured(lambda: self._simulate(self._discarded, sliding=False))
+        self.plain_step = _captured(lambda: self._simulate(state, sliding=False))
+        self._sliding_step = _captured(lambda: self._simulate(state, sliding=True))
+        self._fetching = _captured(self._fetch)
+
+    def step(self, commands: Array) -> None:
+        """Takes a step for each row."""
+        self._run(self._sliding_step if self.seen.sliding[0] else self.plain_step, commands)
+
+    def forward(self, command: Array) -> None:
+        """Brings poses and loads up to date with joints that have been set. No time passes."""
+        state = self._built.state
+        newton.eval_fk(self._built.model, state.joint_q, state.joint_qd, state)
+        self._run(self._forward, command[None])
+
+    def _run(self, graph: wp.Graph, commands: Array) -> None:
+        if self._queue.size < commands.size:
+            self._queue = self._on_host(wp.empty(commands.size, dtype=float))
+        queue: NDArray[np.float32] = self._queue.numpy()
+        queue[: commands.size] = commands.ravel()
+        size = self._command.size
+        for start in range(0, commands.size, size):
+            wp.copy(self._command, self._queue, src_offset=start, count=size)
+            wp.capture_launch(graph)
+        wp.capture_launch(self._fetching)
+        wp.synchronize_device()
+
+    def _simulate(self, result: newton.State, sliding: bool) -> None:
+        _, _, solver, state, control = self._built
+
+        def before_solving(model: Any, data: Any) -> None:
+            inputs = [self._command, self._actuators, self._knuckle]
+            wp.launch(kernels.set_drives, 1, inputs, [data.ctrl, model.jnt_actfrcrange])
+            self._pads.adjust(sliding)
+
+        solver.mjw_model.callback.control = before_solving
+        self._pipeline.collide(state, self._contacts)
+        solver.step(state, result, control, self._contacts, self._time_step)
+
+    def _fetch(self) -> None:
+        solver = self._built.solver
+        mujoco_warp.rne_postconstraint(solver.mjw_model, solver.mjw_data)
+        for copy, source in self._copies:
+            wp.copy(copy, source)
+
+    @staticmethod
+    def _on_host(array: wp.array) -> wp.array:
+        """Pinned memory is copied to and from a GPU without waiting for it."""
+        return wp.zeros_like(array, device="cpu", pinned=array.device.is_cuda)
+
+
+def _captured(work: Callable[[], None]) -> wp.Graph:
+    with wp.ScopedCapture() as capture:
+        work()
+    return capture.graph

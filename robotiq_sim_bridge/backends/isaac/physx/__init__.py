@@ -1,0 +1,1 @@
+"""Isaac Sim's PhysX, through its tensor views."""

@@ -1,0 +1,172 @@
+"""PhysX inside Isaac Sim, behind the engine protocol. Import this only once the application runs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from isaacsim.core.experimental.prims import Articulation, RigidPrim
+from isaacsim.core.simulation_manager import SimulationManager
+
+from robotiq_sim_bridge.backends.isaac.app import failure
+from robotiq_sim_bridge.backends.isaac.physx.contacts import BodySensors, PadSensor
+from robotiq_sim_bridge.backends.isaac.physx.readback import read_back
+from robotiq_sim_bridge.backends.isaac.timeline import Timeline
+from robotiq_sim_bridge.backends.protocol import PadState
+from robotiq_sim_bridge.backends.stage_lookup import contact_partners, incoming_joint_frame
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.contact import Contact
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench
+from robotiq_sim_bridge.robot.robot import DRIVEN
+from robotiq_sim_bridge.stage.options import SimulationOptions
+from robotiq_sim_bridge.stage.rig import CellStage
+from robotiq_sim_bridge.tuning.attributes import Readback
+
+_XYZW = [1, 2, 3, 0]
+
+
+class IsaacPhysx:
+    def __init__(self, timeline: Timeline, options: SimulationOptions) -> None:
+        self._timeline, self._options = timeline, options
+        self._wrenches: dict[int, Wrench] = {}
+        """By the index in `_bodies`."""
+
+    def load(self, stage: CellStage) -> None:
+        self._rig = rig = stage.rig
+        usd = self._timeline.open(
+            stage.file, "cpu"
+        )  # Only there does PhysX report static colliders' contacts.
+        if not self._options.headless:
+            SimulationManager.enable_fabric(True)
+        bodies, time_step = [*rig.bodies, *stage.objects], self._options.time_step
+        self._robot, self._bodies = Articulation(rig.articulation), RigidPrim(bodies)
+        self._sensors = BodySensors(bodies, time_step)
+        self._pads = [PadSensor(pad, contact_partners(usd), time_step) for pad in rig.pads]
+        self._timeline.play()
+        if not (
+            self._robot.is_physics_tensor_entity_valid() and self._bodies.is_physics_tensor_entity_valid()
+        ):
+            raise failure(f"start PhysX on {stage.file}")
+        self._dofs = [self._robot.dof_names.index(_name(joint)) for joint in rig.joints]
+        self._driven = self._dofs[: DRIVEN + 1]
+        self._mounted = self._robot.link_names.index(_name(rig.mounted))
+        self._mount_frame = incoming_joint_frame(usd, rig.mounted)
+        self._velocities: Array = np.zeros(len(self._dofs))
+        self.reset()
+        self.idle()  # The first frame compiles shaders, and only a load may take that long.
+
+    def reset(self) -> None:
+        self._stepped = False
+        self._wrenches.clear()
+
+    def drive_gripper(self, velocity: float, max_torque: float) -> None:
+        self._robot.set_dof_velocity_targets(float(velocity), dof_indices=self._dofs[DRIVEN])
+        self._robot.set_dof_max_efforts(float(max_torque), dof_indices=self._dofs[DRIVEN])
+
+    def step(self, arm_targets: Array) -> None:
+        for index, targets in enumerate(arm_targets, 1):
+            if index == len(arm_targets):
+                before = self.joint_positions()
+            self._robot.set_dof_position_targets(targets[:DRIVEN], dof_indices=self._dofs[:DRIVEN])
+            self._robot.set_dof_velocity_targets(targets[DRIVEN:], dof_indices=self._dofs[:DRIVEN])
+            self._take_step()
+        # From positions, as PhysX reports a velocity for a joint that has stalled.
+        self._velocities = (self.joint_positions() - before) / self._options.time_step
+        self._stepped = True
+        if not np.isfinite(self.body_poses()).all():
+            raise BridgeError(
+                "The simulation turned non-finite. Look for an extreme mass, speed or tuning value."
+            )
+
+    def joint_positions(self) -> Array:
+        return self._robot.get_dof_positions(dof_indices=self._dofs).numpy()[0].astype(float)
+
+    def joint_velocities(self) -> Array:
+        return self._velocities.copy()
+
+    def drive_torques(self) -> Array:
+        """From the drives' law, as Isaac Sim reports only feed-forward efforts and joint loads."""
+        robot, driven = self._robot, self._driven
+        stiffness, damping = (gains.numpy()[0] for gains in robot.get_dof_gains(dof_indices=driven))
+        position = robot.get_dof_position_targets(dof_indices=driven).numpy()[0]
+        velocity = robot.get_dof_velocity_targets(dof_indices=driven).numpy()[0]
+        limit = robot.get_dof_max_efforts(dof_indices=driven).numpy()[0]
+        spring = stiffness * (position - self.joint_positions()[: len(driven)])
+        return np.clip(spring + damping * (velocity - self.joint_velocities()[: len(driven)]), -limit, limit)
+
+    def pad_states(self) -> tuple[PadState, PadState]:
+        left, right = (
+            PadState(pose, pad.wrench() if self._stepped else Wrench())
+            for pad, pose in zip(self._pads, self._poses(self._rig.pads), strict=True)
+        )
+        return left, right
+
+    def flange_load(self) -> Wrench:
+        load = self._robot.get_link_incoming_joint_force(link_indices=self._mounted)
+        on_gripper = Wrench(*(tuple(part.numpy()[0, 0].tolist()) for part in load))
+        (body,) = self._poses([self._rig.mounted])
+        return on_gripper.seen_from((body @ self._mount_frame).inverse()).reaction()
+
+    def body_poses(self) -> Array:
+        positions, orientations = self._bodies.get_world_poses()
+        return np.hstack((positions.numpy(), orientations.numpy()[:, _XYZW])).astype(float)
+
+    def object_twists(self) -> Array:
+        linear, angular = self._bodies.get_velocities()
+        return np.hstack((linear.numpy(), angular.numpy()))[len(self._rig.bodies) :].astype(float)
+
+    def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None:
+        # Setting a state also sets the drives' targets to it, and on PhysX a finger's spring is a drive.
+        targets = self._robot.get_dof_position_targets().numpy()
+        self._robot.set_dof_positions(list(positions), dof_indices=self._dofs)
+        self._robot.set_dof_velocities(list(velocities), dof_indices=self._dofs)
+        self._robot.set_dof_position_targets(targets)
+        self._robot.set_dof_velocity_targets(0.0)
+        self._velocities = np.array(velocities, dtype=float)
+        if view := SimulationManager.get_physics_simulation_view():
+            view.update_articulations_kinematic()  # Or the links would stay where they were until a step.
+
+    def set_object(self, index: int, pose: Pose, twist: Twist) -> None:
+        body, (x, y, z, w) = len(self._rig.bodies) + index, pose.orientation
+        self._bodies.set_world_poses(list(pose.position), [w, x, y, z], indices=body)
+        self._bodies.set_velocities(list(twist.linear), list(twist.angular), indices=body)
+
+    def apply_wrench(self, index: int, wrench: Wrench) -> None:
+        self._wrenches[len(self._rig.bodies) + index] = wrench
+
+    def contacts(self) -> list[Contact]:
+        return self._sensors.pairs() if self._stepped else []
+
+    def read_back(self) -> Readback:
+        return read_back(self._robot, self._rig.joints, self._bodies)
+
+    def idle(self) -> None:
+        self._timeline.draw(lambda: None)  # Each step has sent the poses.
+
+    def close(self) -> None:
+        self._timeline.stop()
+
+    def _take_step(self) -> None:
+        if self._wrenches:  # PhysX forgets a load after each step.
+            self._apply_wrenches()
+        steps = SimulationManager.get_num_physics_steps()
+        SimulationManager.step(update_fabric=not self._options.headless)
+        if SimulationManager.get_num_physics_steps() == steps:
+            raise failure("take a physics step")
+
+    def _apply_wrenches(self) -> None:
+        bodies, poses = list(self._wrenches), self.body_poses()
+        offsets = self._bodies.get_coms()[0].numpy()
+        centres = [Pose.from_row(poses[body].tolist()).transform(offsets[body].tolist()) for body in bodies]
+        loads = np.array(list(self._wrenches.values()))
+        self._bodies.apply_forces_and_torques_at_pos(
+            loads[:, 0], loads[:, 1], positions=np.array(centres), indices=bodies
+        )
+
+    def _poses(self, bodies: Sequence[str]) -> list[Pose]:
+        rows = self.body_poses()
+        return [Pose.from_row(rows[self._rig.bodies.index(body)].tolist()) for body in bodies]
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]

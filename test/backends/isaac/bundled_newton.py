@@ -1,0 +1,77 @@
+"""Runs the adapter on the Newton that Isaac Sim bundles. Import this in that environment.
+
+The application's part is to build a model and a solver from the stage. That is done here in the order of its
+NewtonStage, from its own configuration classes. All that follows is the adapter's code, as it ships.
+"""
+
+import importlib
+import sys
+import types
+from unittest import mock
+
+import newton
+import newton_usd_schemas  # noqa: F401  USD sees only the schemas that are registered before its first stage.
+import warp
+from newton.solvers import SolverMuJoCo
+from newton.usd import SchemaResolverMjc, SchemaResolverNewton, SchemaResolverPhysx
+from pxr import Usd
+
+from robotiq_sim_bridge.backends.isaac.newton.config import configure
+from robotiq_sim_bridge.backends.isaac.newton.engine import IsaacNewton
+from robotiq_sim_bridge.backends.isaac.newton.stepper import Built
+from robotiq_sim_bridge.environments.cache import cache_dir
+from robotiq_sim_bridge.evaluation.trial import Trial
+from robotiq_sim_bridge.simulation import simulation
+from robotiq_sim_bridge.stage.options import SimulationOptions
+
+
+class Builder:
+    """A `Host` with no window."""
+
+    def __init__(self, source):
+        # These dataclasses need no application, unlike the package round them.
+        package = sys.modules["isaac_config"] = types.ModuleType("isaac_config")
+        package.__path__ = [f"{source}/isaacsim/exts/isaacsim.physics.newton/isaacsim/physics/newton/impl"]
+        self._classes = importlib.import_module("isaac_config.newton_config")
+
+    def build(self, file):
+        stage = Usd.Stage.Open(str(file))
+        config = configure(self._classes.NewtonConfig(), self._classes.MuJoCoSolverConfig(), stage)
+        builder = newton.ModelBuilder()
+        builder.validate_inertia_detailed = True
+        for name in ("ke", "kd", "kf", "ka", "mu"):
+            setattr(builder.default_shape_cfg, name, getattr(config, f"contact_{name}"))
+        builder.default_shape_cfg.restitution = config.restitution
+        joints = builder.default_joint_cfg
+        joints.limit_ke, joints.limit_kd = config.joint_limit_ke, config.joint_limit_kd
+        joints.armature = config.armature
+        SolverMuJoCo.register_custom_attributes(builder)
+        parsed = builder.add_usd(
+            stage,
+            collapse_fixed_joints=config.collapse_fixed_joints,
+            joint_drive_gains_scaling=config.pd_scale,
+            only_load_enabled_rigid_bodies=True,
+            force_position_velocity_actuation=True,
+            schema_resolvers=[SchemaResolverNewton(), SchemaResolverMjc(), SchemaResolverPhysx()],
+        )
+        self.time_step = parsed["physics_dt"]
+        model = builder.finalize()
+        settings = {name: value for name, value in vars(config.solver_cfg).items() if name != "solver_type"}
+        return Built(stage, model, SolverMuJoCo(model, **settings), model.state(), model.control())
+
+    def draw(self):
+        pass
+
+    def close(self):
+        pass
+
+
+def open_trial(source, device, **options):
+    warp.config.quiet = True
+    if device == "cpu":
+        warp.config.optimization_level = 1  # The same numbers as the default gives, and it compiles sooner.
+    warp.set_device(device)
+    options = SimulationOptions(str(cache_dir()), runtime="isaac", **options)
+    engine = IsaacNewton(Builder(source), options.time_step)
+    with mock.patch.object(simulation, "start_engine", return_value=engine):
+        return Trial(simulation.Simulation(options, ()))
