@@ -7,11 +7,22 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from robotiq_sim_bridge.api.cell import Cell
+    from robotiq_sim_bridge.api.driver import Motion
+    from robotiq_sim_bridge.api.gripper import Grip
+    from robotiq_sim_bridge.api.objects import CellObject
     from robotiq_sim_bridge.errors import BridgeError
+    from robotiq_sim_bridge.geometry.contact import Contact
 
-__all__ = ["BridgeError", "Cell"]
+__all__ = ["BridgeError", "Cell", "CellObject", "Contact", "Grip", "Motion"]
 
-_HOMES = {"BridgeError": "errors", "Cell": "api.cell"}
+_HOMES = {
+    "BridgeError": "errors",
+    "Cell": "api.cell",
+    "CellObject": "api.objects",
+    "Contact": "geometry.contact",
+    "Grip": "api.gripper",
+    "Motion": "api.driver",
+}
 
 if not TYPE_CHECKING:
 
