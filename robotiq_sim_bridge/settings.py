@@ -237,7 +237,7 @@ def read_settings(given: Mapping[str, object]) -> Settings:
 
 def simulation_options(settings: Settings, runtime: str) -> SimulationOptions:
     """`runtime` is the one that was chosen. Paths become absolute, and the robot is built."""
-    from robotiq_sim_bridge.robot.robot import build_robot
+    from robotiq_sim_bridge.scene.robot_file import read_robot
     from robotiq_sim_bridge.stage.options import SimulationOptions
 
     names = {field.name for field in dataclasses.fields(SimulationOptions)}
@@ -246,5 +246,6 @@ def simulation_options(settings: Settings, runtime: str) -> SimulationOptions:
         for name, value in vars(settings).items()
         if name in names
     }
-    values.update(cache=str(cache_dir()), runtime=runtime, robot=build_robot(settings.fingertip))
+    robot = read_robot(settings.robot, settings.fingertip)
+    values.update(cache=str(cache_dir()), runtime=runtime, robot=robot)
     return SimulationOptions(**values)

@@ -8,10 +8,12 @@ from robotiq_sim_bridge.stage.options import SimulationOptions
 EVERY_ROBOT = [(backend, linkage) for backend in BACKENDS for linkage in ("compliant", "parallel")]
 
 
-def open_trial(fingertip="standard", **options):
+def open_trial(fingertip="standard", robot=None, **options):
     from robotiq_sim_bridge.evaluation.trial import Trial
     from robotiq_sim_bridge.simulation.simulation import Simulation
 
     return Trial(
-        Simulation(SimulationOptions(cache=str(cache_dir()), robot=build_robot(fingertip), **options), ())
+        Simulation(
+            SimulationOptions(cache=str(cache_dir()), robot=robot or build_robot(fingertip), **options), ()
+        )
     )

@@ -13,7 +13,7 @@ from pxr import Usd
 from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.export.opinions import Key, Opinions, read_opinions, select, shared
 from robotiq_sim_bridge.export.simready import annotate_robot, restate_for_physx, zero_pose
-from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import tuning_layer
 from robotiq_sim_bridge.stage.cell_stage import write_stage
@@ -22,12 +22,14 @@ from robotiq_sim_bridge.tuning.file import read_tuning
 
 # The variants' names, by the options' values.
 LINKAGES = {"compliant": "Compliant", "parallel": "Parallel_grip"}
-FINGERTIPS = {"standard": "Standard", "tactile": "Tactile_TSF85"}
+_STOCK_FINGERTIPS = {"standard": "Standard", "tactile": "Tactile_TSF85"}
+_CUSTOM_FINGERTIPS = "Custom"
 
 _ENGINE_PREFIXES = ("physx", "newton", "mjc", "robotiq_sim")
 
 
 class Build(NamedTuple):
+    robot: Robot
     plain: Opinions
     """Plain UsdPhysics, with the tuning that holds for every engine."""
     engines: dict[str, Opinions]
@@ -41,7 +43,15 @@ Builds = dict[tuple[str, str], Build]
 
 
 def chosen_variants(options: SimulationOptions) -> tuple[str, str]:
-    return LINKAGES["compliant" if options.compliant else "parallel"], FINGERTIPS[options.fingertip]
+    linkage = LINKAGES["compliant" if options.compliant else "parallel"]
+    return linkage, _STOCK_FINGERTIPS.get(options.fingertip, _CUSTOM_FINGERTIPS)
+
+
+def fingertip_variants(robot: Robot) -> dict[str, Robot]:
+    """Both stock pairs, or else the robot file's own."""
+    if robot.gripper.fingertip.name not in _STOCK_FINGERTIPS:
+        return {_CUSTOM_FINGERTIPS: robot}
+    return {variant: robot.with_fingertip(name) for name, variant in _STOCK_FINGERTIPS.items()}
 
 
 def build_all(options: SimulationOptions, scene: Scene) -> Builds:
@@ -52,21 +62,20 @@ def build_all(options: SimulationOptions, scene: Scene) -> Builds:
     builds: Builds = {}
     with tempfile.TemporaryDirectory() as scratch:
         write_stage(options, scene, Path(scratch), tuning)
-        for linkage, fingertip in itertools.product(LINKAGES, FINGERTIPS):
+        robots = fingertip_variants(options.robot)
+        for linkage, (fingertip, robot) in itertools.product(LINKAGES, robots.items()):
             engines = {}
             for backend in BACKENDS:
-                each = dataclasses.replace(
-                    options, backend=backend, linkage=linkage, robot=build_robot(fingertip)
-                )
+                each = dataclasses.replace(options, backend=backend, linkage=linkage, robot=robot)
                 written = write_stage(each, scene, Path(tempfile.mkdtemp(dir=scratch)), lenient)
                 stage = Usd.Stage.Open(str(written.file))
                 untuned = _read_without(stage, written.file, f"{backend}.usda", tuning_layer.LAYER)
                 engines[backend] = read_opinions(stage)
-            notes = annotate_robot(untuned, written.rig, fingertip)
+            notes = annotate_robot(untuned, written.rig, robot)
             engines["physx"] = restate_for_physx(engines["physx"])
             plain = notes | untuned | select(shared(*engines.values()), _is_plain)
             engines = {backend: notes | opinions for backend, opinions in engines.items()}
-            builds[LINKAGES[linkage], FINGERTIPS[fingertip]] = Build(plain, engines, zero_pose(fingertip))
+            builds[LINKAGES[linkage], fingertip] = Build(robot, plain, engines, zero_pose(robot))
     return builds
 
 

@@ -16,9 +16,8 @@ from robotiq_sim_bridge.backends.newton.mjcf import Names, add, write_model
 from robotiq_sim_bridge.export.meshes import write_obj
 from robotiq_sim_bridge.geometry.pose import Array
 from robotiq_sim_bridge.robot.robot import DRIVEN
-from robotiq_sim_bridge.robot.tree import WORLD, Link, MeshFile
-from robotiq_sim_bridge.robot.urdf import ROBOT_NAME
-from robotiq_sim_bridge.robot.visual_mesh import mesh_parts
+from robotiq_sim_bridge.robot.tree import WORLD, Link
+from robotiq_sim_bridge.robot.visual_mesh import mesh_name, mesh_parts
 from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import paths
@@ -41,9 +40,9 @@ def export_mjcf(options: SimulationOptions, scene: Scene, folder: Path) -> list[
     joints = _names(compiled.joints | free, model.njnt, objects)
     names = Names(bodies, joints, _names(compiled.colliders, model.ngeom, objects))
     root, elements = write_model(model, names)
-    root.set("model", ROBOT_NAME)
+    root.set("model", options.robot.name)
 
-    links = options.robot.arm.links if options.gripper_usd else options.robot.tree.links
+    links = options.drawn_links
     dressed = {paths.link(link.name): link for link in links if link.visuals}
     (folder / "meshes").mkdir()
     for path, link in dressed.items():
@@ -104,9 +103,8 @@ def _dress(
             "conaffinity": 0,
             "group": 2,
         }
-        stem = Path(visual.geometry.path).stem if isinstance(visual.geometry, MeshFile) else link.name
         for index, part in enumerate(mesh_parts(visual, meshes)):
-            name = f"{stem}_{index}"
+            name = f"{mesh_name(visual)}_{index}"
             file = f"meshes/{name}.obj"
             if not (folder / file).exists():
                 write_obj(folder / file, part.points, part.triangles)

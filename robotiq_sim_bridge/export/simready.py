@@ -12,8 +12,7 @@ from robotiq_sim_bridge.geometry.pose import Vector
 from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.robot.arm import ARM_JOINTS
 from robotiq_sim_bridge.robot.drives import Gains
-from robotiq_sim_bridge.robot.robot import DRIVEN, build_robot
-from robotiq_sim_bridge.robot.urdf import ROBOT_NAME
+from robotiq_sim_bridge.robot.robot import DRIVEN, PUBLISHED_JOINTS, Robot
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.rig import Rig
 from robotiq_sim_bridge.stage.robot_layer import define_drive
@@ -29,9 +28,9 @@ NEWTON_NOTES: Opinions = {  # Newton's default, which the profiles want in writi
 }
 
 
-def annotate_robot(plain: Opinions, rig: Rig, fingertip: str) -> Opinions:
+def annotate_robot(plain: Opinions, rig: Rig, robot: Robot) -> Opinions:
     """Isaac Sim's robot schema, the place between the fingers, and idle drives."""
-    stage, robot = Usd.Stage.CreateInMemory(), build_robot(fingertip)
+    stage = Usd.Stage.CreateInMemory()
     joints = [key.prim for key in plain if key.kind is Kind.PRIM and key.name.endswith("Joint")]
     root = stage.DefinePrim(paths.ROBOT)
     authoring.apply(root, ["IsaacRobotAPI"], {"isaac:robotType": ("token", "Manipulator")})
@@ -61,18 +60,19 @@ def annotate_robot(plain: Opinions, rig: Rig, fingertip: str) -> Opinions:
     return select(read_opinions(stage), lambda key: key.kind is not Kind.PRIM or bool(key.name))
 
 
-def zero_pose(fingertip: str) -> Opinions:
-    """The arm with every joint at zero. The validator takes a joint's state with the opposite sign."""
-    stage, tree = Usd.Stage.CreateInMemory(), build_robot(fingertip).tree
+def zero_pose(robot: Robot) -> Opinions:
+    """The robot with every joint at zero. The validator takes a joint's state with the opposite sign."""
+    stage, tree = Usd.Stage.CreateInMemory(), robot.tree
     poses = tree.link_poses({})
     for link in tree.links:
         if link.inertial:
             authoring.place(UsdGeom.Xform.Define(stage, paths.link(link.name)).GetPrim(), poses[link.name])
-    angles = dict.fromkeys(
-        ("state:angular:physics:position", "drive:angular:physics:targetPosition"), ("float", 0.0)
-    )
-    for name in ARM_JOINTS:
-        authoring.apply(stage.DefinePrim(paths.joint(name)), [], angles)
+    for attribute, joints in (
+        ("state:angular:physics:position", PUBLISHED_JOINTS),
+        ("drive:angular:physics:targetPosition", ARM_JOINTS),
+    ):
+        for name in joints:
+            authoring.apply(stage.DefinePrim(paths.joint(name)), [], {attribute: ("float", 0.0)})
     return select(read_opinions(stage), lambda key: key.kind is Kind.ATTRIBUTE)
 
 
@@ -90,17 +90,17 @@ def restate_for_physx(opinions: Opinions) -> Opinions:
     return own | select(opinions, lambda key: not key.name.lower().replace(":", "").startswith("newtonmimic"))
 
 
-def provenance(stage: Usd.Stage) -> dict[str, Any]:
+def provenance(stage: Usd.Stage, name: str) -> dict[str, Any]:
     """Measured on the finished asset."""
     bodies = [UsdPhysics.MassAPI(prim) for prim in stage.Traverse() if prim.HasAPI(UsdPhysics.RigidBodyAPI)]
     bounds = UsdGeom.BBoxCache(Usd.TimeCode.Default(), [UsdGeom.Tokens.default_])
     return {
         "author": "robotiq_sim_bridge",
-        "asset_name": ROBOT_NAME,
+        "asset_name": name,
         "asset_type": "robot",
         "asset_license": "BSD-3-Clause AND MIT",
         "category": "robot arm with gripper",
-        "source_file": f"./payloads/{ROBOT_NAME}_base.usda",
+        "source_file": f"./payloads/{name}_base.usda",
         "usd_date_generated": datetime.date.today().isoformat(),
         "qcode": _WIKIDATA_ROBOT,
         "rigid_body_count": len(bodies),

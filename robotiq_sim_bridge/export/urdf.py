@@ -16,17 +16,17 @@ from robotiq_sim_bridge.geometry.pose import Pose, Vector
 from robotiq_sim_bridge.geometry.shapes import Box, Collider, Hull, Inertial
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.robot.tree import WORLD, Joint, KinematicTree, Link, MeshFile, Visual
-from robotiq_sim_bridge.robot.urdf import ROBOT_NAME, robot_urdf
+from robotiq_sim_bridge.robot.urdf import robot_urdf
 from robotiq_sim_bridge.robot.visual_mesh import material_libraries
 from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
-from robotiq_sim_bridge.scene.scene import Scene, SceneObject
+from robotiq_sim_bridge.scene.scene import TABLE_SIZE, Scene, SceneObject
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.cell_stage import write_stage
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.paths import object_paths
 from robotiq_sim_bridge.stage.tuning_layer import LAYER
 
-_TABLE = Collider("table", Box((2.4, 2.4, 0.02)), Pose((0, 0, -0.01)))
+_TABLE = Collider("table", Box(TABLE_SIZE), Pose((0, 0, -TABLE_SIZE[2] / 2)))
 
 
 def export_urdf(options: SimulationOptions, scene: Scene, folder: Path) -> list[Path]:
@@ -46,7 +46,7 @@ def export_urdf(options: SimulationOptions, scene: Scene, folder: Path) -> list[
         _object_link(item, inertials.get(prim), folder / _mesh_uri(f"object_{index}"))
         for index, (item, prim) in enumerate(zip(scene, prims, strict=True))
     ]
-    files = [folder / "cell.urdf", folder / f"{ROBOT_NAME}.urdf"]
+    files = [folder / "cell.urdf", folder / f"{robot.name}.urdf"]
     files[0].write_text(_cell_urdf(dataclasses.replace(robot, tree=tree), scene, objects), encoding="utf-8")
     files[1].write_text(robot_urdf(dataclasses.replace(robot, tree=tree), _mesh_uri), encoding="utf-8")
     return files

@@ -6,22 +6,20 @@ from pathlib import Path
 
 from pxr import Sdf, Usd
 
-from robotiq_sim_bridge.export.builds import FINGERTIPS, LINKAGES, Builds, build_all, chosen_variants
+from robotiq_sim_bridge.export.builds import LINKAGES, Builds, build_all, chosen_variants
 from robotiq_sim_bridge.export.opinions import Opinions, select, variant, without, write_opinions
 from robotiq_sim_bridge.export.usd_robot import ENGINE_SETS, NO_PHYSICS, new_layer, write_robot
-from robotiq_sim_bridge.robot.urdf import ROBOT_NAME
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.paths import object_paths
 from robotiq_sim_bridge.stage.visual_layer import dress_scene
 
-_ROBOT_FILE = f"./{ROBOT_NAME}/{ROBOT_NAME}.usda"
-
 
 def export_usd(options: SimulationOptions, scene: Scene, folder: Path) -> list[Path]:
     builds = build_all(options, scene)
-    write_robot(builds, options, folder / _ROBOT_FILE)
+    robot_file = f"./{options.robot.name}/{options.robot.name}.usda"
+    write_robot(builds, options, folder / robot_file)
     linkage, fingertip = chosen_variants(options)
     build = builds[linkage, fingertip]
 
@@ -40,7 +38,7 @@ def export_usd(options: SimulationOptions, scene: Scene, folder: Path) -> list[P
     for (backend, each), overlay in overlays.items():
         selections = {"Linkage": each, **dict.fromkeys(ENGINE_SETS[backend], "Enabled")}
         _write_physics_variant(world, _physics_name(backend, each), defaults | overlay, selections)
-    for name in FINGERTIPS.values():
+    for name in dict.fromkeys(tip for _, tip in builds):
         tipped = builds[linkage, name]
         write_opinions(variant(world, "Fingertip", name), select(tipped.plain, tipped.zero_pose.__contains__))
         _select_on_robot(variant(world, "Fingertip", name), {"Fingertip": name})
@@ -49,13 +47,13 @@ def export_usd(options: SimulationOptions, scene: Scene, folder: Path) -> list[P
     )
 
     stage = Usd.Stage.Open(layer)
-    stage.DefinePrim(paths.ROBOT).GetReferences().AddReference(_ROBOT_FILE)
+    stage.DefinePrim(paths.ROBOT).GetReferences().AddReference(robot_file)
     stage.GetDefaultPrim().SetKind("assembly")
     dress_scene(stage, scene)
     for item, path in zip(scene, object_paths(scene), strict=True):
         stage.GetPrimAtPath(path).SetDisplayName(item.name)
     layer.Save()
-    return [file, folder / _ROBOT_FILE]
+    return [file, folder / robot_file]
 
 
 def _physics_name(backend: str, linkage: str) -> str:

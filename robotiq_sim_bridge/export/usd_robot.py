@@ -8,7 +8,7 @@ from pathlib import Path
 from pxr import Sdf, Usd
 
 from robotiq_sim_bridge.export import simready
-from robotiq_sim_bridge.export.builds import FINGERTIPS, Build, Builds, chosen_variants
+from robotiq_sim_bridge.export.builds import Build, Builds, chosen_variants
 from robotiq_sim_bridge.export.opinions import (
     Kind,
     Opinions,
@@ -19,8 +19,6 @@ from robotiq_sim_bridge.export.opinions import (
     write_variants,
 )
 from robotiq_sim_bridge.export.thumbnail import draw_thumbnail
-from robotiq_sim_bridge.robot.robot import build_robot
-from robotiq_sim_bridge.robot.urdf import ROBOT_NAME
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.visual_layer import dress_robot, write_mesh_library
@@ -29,29 +27,32 @@ from robotiq_sim_bridge.stage.visual_layer import dress_robot, write_mesh_librar
 ENGINE_SETS = {"physx": ("PhysX",), "newton": ("Newton", "MuJoCo")}
 NO_PHYSICS = "None"
 
-_ROOT = f"/{ROBOT_NAME}"
 _THUMBNAIL_SIZE = 256
 
 
 def write_robot(builds: Builds, options: SimulationOptions, file: Path) -> None:
-    layer, root = new_layer(file, _ROOT)
+    asset = options.robot.name
+    layer, root = new_layer(file, f"/{asset}")
     root.specifier, root.typeName, root.kind = Sdf.SpecifierDef, "Xform", "component"
-    base, physics = (f"./payloads/{ROBOT_NAME}_{part}.usda" for part in ("base", "physics"))
+    base, physics = (f"./payloads/{asset}_{part}.usda" for part in ("base", "physics"))
     root.referenceList.prependedItems = [Sdf.Reference(physics), Sdf.Reference(base)]
-    _write_base(builds, Path(options.meshes), file.parent / base)
+    _write_base(builds, asset, Path(options.meshes), file.parent / base)
     _write_physics(
-        builds, file.parent / physics, lambda build: without(build.plain | build.zero_pose, _shapes(build))
+        builds,
+        asset,
+        file.parent / physics,
+        lambda build: without(build.plain | build.zero_pose, _shapes(build)),
     )
     switches = {}
     for name, overlay in (("PhysX", _physx), ("Newton", _newton), ("MuJoCo", _mujoco)):
         payload = f"./runnables/physics/{name.lower()}.usda"
-        _write_physics(builds, file.parent / payload, overlay)
+        _write_physics(builds, asset, file.parent / payload, overlay)
         variant(root, name, "Disabled")
         variant(root, name, "Enabled").payloadList.prependedItems = [Sdf.Payload(payload)]
         root.variantSelections[name] = "Disabled"
-        switches[name] = {"prim": _ROOT, "variantSetName": name, "activateOption": "Enabled"}
+        switches[name] = {"prim": f"/{asset}", "variantSetName": name, "activateOption": "Enabled"}
     root.variantSelections["Linkage"], root.variantSelections["Fingertip"] = chosen_variants(options)
-    provenance = simready.provenance(Usd.Stage.Open(layer))
+    provenance = simready.provenance(Usd.Stage.Open(layer), asset)
     layer.customLayerData = {
         **provenance,
         "SimReady_Metadata": {**provenance, "Variants": {"Physics": switches}},
@@ -73,26 +74,28 @@ def new_layer(file: Path, default_prim: str) -> tuple[Sdf.Layer, Sdf.PrimSpec]:
     return layer, root
 
 
-def _write_base(builds: Builds, meshes: Path, file: Path) -> None:
-    layer, root = new_layer(file, _ROOT)
-    library = f"./{ROBOT_NAME}_meshes.usdc"
-    write_mesh_library(file.parent / library, meshes)
-    shapes = {(tip,): moved(_shapes(build), paths.ROBOT, _ROOT) for (_, tip), build in builds.items()}
+def _write_base(builds: Builds, asset: str, meshes: Path, file: Path) -> None:
+    layer, root = new_layer(file, f"/{asset}")
+    library = f"./{asset}_meshes.usdc"
+    links = {tip: build.robot.tree.links for (_, tip), build in builds.items()}
+    visuals = (visual for each in links.values() for link in each for visual in link.visuals)
+    write_mesh_library(file.parent / library, visuals, meshes)
+    shapes = {(tip,): moved(_shapes(build), paths.ROBOT, f"/{asset}") for (_, tip), build in builds.items()}
     write_variants(root, ["Fingertip"], shapes)
     stage = Usd.Stage.Open(layer)
     robot = stage.GetDefaultPrim()
     fingertips = robot.GetVariantSet("Fingertip")
-    for fingertip, name in FINGERTIPS.items():
+    for name in links:
         fingertips.SetVariantSelection(name)
         with fingertips.GetVariantEditContext():
-            dress_robot(robot, build_robot(fingertip).tree.links, library)
+            dress_robot(robot, links[name], library)
     fingertips.ClearVariantSelection()
     layer.Save()
 
 
-def _write_physics(builds: Builds, file: Path, part: Callable[[Build], Opinions]) -> None:
-    layer, root = new_layer(file, _ROOT)
-    table = {choice: moved(part(build), paths.ROBOT, _ROOT) for choice, build in builds.items()}
+def _write_physics(builds: Builds, asset: str, file: Path, part: Callable[[Build], Opinions]) -> None:
+    layer, root = new_layer(file, f"/{asset}")
+    table = {choice: moved(part(build), paths.ROBOT, f"/{asset}") for choice, build in builds.items()}
     write_variants(root, ["Linkage", "Fingertip"], {(NO_PHYSICS, ""): {}, **table})
     layer.Save()
 

@@ -98,6 +98,11 @@ class Fields:
             raise self.error(key, f"must be [{', '.join(parts)}], but is {_shown(value)}.")
         return tuple(self._as_number(key, item, allowed) for item in items)
 
+    def section(self, key: str) -> Fields:
+        """A mapping, which is empty if the key is left out or nothing follows it."""
+        value = self._values.get(key)
+        return Fields({} if value is None else value, f"{self.where}, {key}")
+
     def items(self, key: str) -> list[object]:
         """A list, which is empty if nothing follows the key."""
         value = self.value(key)

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from robotiq_sim_bridge.geometry.pose import ZERO, Pose, Vector, add, cross, dot, scale, subtract
+from robotiq_sim_bridge.geometry.pose import IDENTITY, ZERO, Pose, Vector, add, cross, dot, scale, subtract
 from robotiq_sim_bridge.geometry.shapes import Box, Capsule, Collider, Cylinder, Hull, Shape, Sphere
 
 SKIN = 2e-5
@@ -99,13 +99,21 @@ def solids_at(colliders: Iterable[Collider], pose: Pose, skin: float = SKIN) -> 
     return [Solid(collider.shape, pose @ collider.pose, skin) for collider in colliders]
 
 
+def bounds(colliders: Iterable[Collider], pose: Pose = IDENTITY) -> tuple[Vector, Vector]:
+    """The lowest and the highest corner of their bounding box."""
+    solids = solids_at(colliders, pose, skin=0.0)
+    x0, y0, z0 = (min(solid.low[axis] for solid in solids) for axis in range(3))
+    x1, y1, z1 = (max(solid.high[axis] for solid in solids) for axis in range(3))
+    return (x0, y0, z0), (x1, y1, z1)
+
+
 def table_complaint(solids: Iterable[Solid], pose: Pose, allowed: float) -> str | None:
     """What is wrong with the position of an object at `pose`, if its solids lie deeper in the table."""
     depth = SKIN - min(solid.low[2] for solid in solids)
     if depth <= allowed:
         return None
     return (
-        f"puts it {depth * 1000:.3g} mm into the table. It is the object's centre: "
+        f"puts it {depth * 1000:.3g} mm into the table. It is the object's origin, usually its centre: "
         f"raise that to {pose.position[2] + depth:.5g} m above the table."
     )
 

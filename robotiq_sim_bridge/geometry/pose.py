@@ -58,6 +58,14 @@ class Pose(NamedTuple):
         return Pose(position, (yaw @ pitch @ roll).orientation)
 
     @staticmethod
+    def from_axes(position: Vector, x_axis: Vector, y_axis: Vector) -> Pose:
+        """From two perpendicular unit vectors."""
+        x, y, z = x_axis
+        pitch, yaw = math.atan2(-z, math.hypot(x, y)), math.atan2(y, x)
+        _, across, up = Pose.from_rpy(position, (0, pitch, yaw)).unrotate(y_axis)
+        return Pose.from_rpy(position, (math.atan2(up, across), pitch, yaw))
+
+    @staticmethod
     def about(axis: Vector, angle: float) -> Pose:
         """A turn about a unit axis through the origin."""
         return Pose(ZERO, (*scale(axis, math.sin(angle / 2)), math.cos(angle / 2)))

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose, Vector
+import numpy as np
+
+from robotiq_sim_bridge.geometry.pose import IDENTITY, Array, Pose, Vector
 
 
 @dataclass(frozen=True)
@@ -76,3 +79,35 @@ class Inertial:
     def of_cylinder(mass: float, radius: float, length: float, centre: Pose = IDENTITY) -> Inertial:
         across = mass * (3 * radius**2 + length**2) / 12
         return Inertial(mass, (across, across, mass * radius**2 / 2), centre)
+
+    @staticmethod
+    def of_tensor(mass: float, centre: Vector, tensor: Array) -> Inertial:
+        """From the inertia tensor about the centre of mass."""
+        moments, axes = np.linalg.eigh(tensor)
+        x_axis, y_axis, _ = map(tuple, axes.T.tolist())
+        return Inertial(mass, tuple(moments.tolist()), Pose.from_axes(centre, x_axis, y_axis))
+
+    @staticmethod
+    def of_parts(parts: Sequence[Inertial]) -> Inertial:
+        masses = [part.mass for part in parts]
+        centre = np.average([part.centre.position for part in parts], axis=0, weights=masses)
+        tensor = np.zeros((3, 3))
+        for part in parts:
+            axes, arm = part.centre.rotation_matrix(), part.centre.position - centre
+            tensor += axes @ np.diag(part.moments) @ axes.T
+            tensor += part.mass * (arm @ arm * np.eye(3) - np.outer(arm, arm))
+        return Inertial.of_tensor(sum(masses), tuple(centre.tolist()), tensor)
+
+
+def without_capsules(colliders: Iterable[Collider]) -> Iterator[Collider]:
+    """Each becomes a cylinder and two spheres, for formats that have no capsules."""
+    for collider in colliders:
+        name, shape, pose = collider.name, collider.shape, collider.pose
+        if not isinstance(shape, Capsule):
+            yield collider
+            continue
+        yield Collider(name, Cylinder(shape.radius, shape.length), pose)
+        for end, side in (("top", 1), ("bottom", -1)):
+            yield Collider(
+                f"{name}_{end}", Sphere(shape.radius), pose @ Pose((0, 0, side * shape.length / 2))
+            )

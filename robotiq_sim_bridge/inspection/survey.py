@@ -22,7 +22,10 @@ def inspect_cell(simulation: Simulation) -> Report:
     options, readback = simulation.options, simulation.engine.read_back()
     subject = Subject(simulation.stage.file, options, simulation.rig, simulation.scene, readback)
     linkage = "compliant" if options.compliant else "parallel"
-    return inspect(subject, f"The UR5e with {options.gripper_usd or f'the built-in {linkage} 2F-85'}")
+    return inspect(
+        subject,
+        f"The {options.robot.arm.title} with {options.gripper_usd or f'the built-in {linkage} 2F-85'}",
+    )
 
 
 def inspect_asset(asset: Path, options: SimulationOptions) -> Report:

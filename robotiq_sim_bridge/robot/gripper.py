@@ -8,9 +8,14 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.robot.linkage import Linkage
+from robotiq_sim_bridge.robot.tree import Link
 
 Point = tuple[float, float]
+
+COUPLING_THICKNESS = 0.011
+_ON_COUPLING = Pose((0, 0, COUPLING_THICKNESS))
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Fingertip:
     """Where its face begins and ends along the finger, when open."""
     width: float
     thickness: float
+    shape: Link | None = None
+    """A mesh fingertip, in the pad's frame. With none, it is a block of the sizes above."""
 
     @property
     def centre(self) -> Point:
@@ -49,6 +56,9 @@ class Gripper:
     """The defaults are the 2F-85's. Only code that has no robot yet reads them off the class."""
 
     fingertip: Fingertip = FINGERTIPS["standard"]
+    mount: Pose = _ON_COUPLING
+    """`robotiq_85_base_link` in `tool0`."""
+    payload: float = 5.0  # kg
     min_force: float = 20.0
     max_force: float = 235.0
     """Newtons on each pad."""
@@ -70,7 +80,6 @@ class Gripper:
     spring_preload: float = math.radians(90)
     rotor_inertia: float = 181e-7  # kg·m²
     gear_ratio: float = 30
-    coupling_thickness: float = 0.011
 
     base_mass: float = 0.777
     outer_knuckle_mass: float = 0.0200

@@ -1,23 +1,43 @@
-"""The robot as one value: the gripper on the arm, and the pose that they start in."""
+"""The robot as one value: the gripper on the arm, what they carry, and the pose that they start in."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
-from robotiq_sim_bridge.geometry.pose import Pose
-from robotiq_sim_bridge.robot.arm import ARM_JOINTS, Arm
-from robotiq_sim_bridge.robot.gripper import DRIVEN_JOINT, FINGERTIPS, JOINT_NAMES, STOP_JOINTS, Gripper
+from robotiq_sim_bridge.geometry.pose import Pose, add
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS, Arm, build_arm
+from robotiq_sim_bridge.robot.arm_models import DEFAULT_ARM
+from robotiq_sim_bridge.robot.gripper import (
+    BASE_LINK,
+    DRIVEN_JOINT,
+    FINGERTIPS,
+    GRASP_FRAME,
+    JOINT_NAMES,
+    STOP_JOINTS,
+    Gripper,
+)
 from robotiq_sim_bridge.robot.gripper_links import gripper_parts
-from robotiq_sim_bridge.robot.tree import KinematicTree
-from robotiq_sim_bridge.robot.ur5e import UR5E
+from robotiq_sim_bridge.robot.kinematics import solve_pose
+from robotiq_sim_bridge.robot.start import default_home
+from robotiq_sim_bridge.robot.tree import Joint, KinematicTree, Link
 
 PUBLISHED_JOINTS = (*ARM_JOINTS, *JOINT_NAMES)
 ALL_JOINTS = (*PUBLISHED_JOINTS, *STOP_JOINTS)
 DRIVEN = ALL_JOINTS.index(DRIVEN_JOINT)
 
-_START_X = 0.45
-_TABLE_CLEARANCE = 0.004
+_ON_THE_TOOL = ("ft_frame", "flange", "tool0", "tool0_controller", BASE_LINK, GRASP_FRAME)
+
+
+class Attachment(NamedTuple):
+    """A body that the robot carries, such as a camera."""
+
+    link: Link
+    frame: str
+    pose: Pose
+    """In `frame`."""
 
 
 @dataclass(frozen=True)
@@ -25,25 +45,86 @@ class Robot:
     arm: Arm
     gripper: Gripper
     tree: KinematicTree
-    """Every link and joint of both, from `world` on."""
-    home: tuple[float, ...]
-    """The arm's starting angles: pointing down, so low that closed fingertips just clear the table."""
+    """Every link and joint, from `world` on."""
+    attachments: tuple[Attachment, ...] = ()
+    home: tuple[float, ...] = (0.0,) * len(ARM_JOINTS)
+    """The arm's starting angles."""
+    start_angle: float = 0.0
+    """The driven knuckle's. Zero is open."""
+    home_is_given: bool = False
+    """Whether a robot file chose `home`. If not, it follows from the arm and the fingertips."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.arm.name}_robotiq_2f_85"
+
+    @property
+    def max_load(self) -> float:
+        """The heaviest object in kg that both the arm and the gripper are rated for."""
+        masses = (link.inertial.mass for link in self.tree.beyond(BASE_LINK) if link.inertial)
+        return max(min(self.gripper.payload, self.arm.payload - sum(masses)), 0.0)
+
+    def start_angles(self) -> dict[str, float]:
+        """Every hinge at the start."""
+        followers = {
+            name: hinge.mimic_ratio * self.start_angle + 0.0
+            for name, hinge in self.tree.hinges().items()
+            if hinge.mimic_ratio is not None
+        }
+        return dict(zip(ARM_JOINTS, self.home, strict=True)) | {DRIVEN_JOINT: self.start_angle} | followers
 
     def start_poses(self) -> dict[str, Pose]:
         """Every link in `world`, at the start."""
-        return self.tree.link_poses(dict(zip(ARM_JOINTS, self.home, strict=True)))
+        return self.tree.link_poses(self.start_angles())
 
     def arm_moved(self, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> tuple[float, ...]:
         """The arm's angles with the gripper this far from its start, in `world`, and turned the same way."""
-        start = self.start_poses()["tool0"].position
-        return self.arm.pointing_down(start[0] + x, start[1] + y, start[2] + z)
+        position, orientation = self.start_poses()[GRASP_FRAME]
+        return solve_pose(self, Pose(add(position, (x, y, z)), orientation), self.home)
+
+    def at_default_start(self) -> Robot:
+        """Open and pointing down at the table, whatever its file said."""
+        return replace(self, home=default_home(self), start_angle=0.0, home_is_given=False)
+
+    def with_fingertip(self, name: str) -> Robot:
+        """The same cell with stock fingertips."""
+        other = assemble(self.arm, replace(self.gripper, fingertip=FINGERTIPS[name]), self.attachments)
+        return replace(
+            other,
+            home=self.home if self.home_is_given else default_home(other),
+            start_angle=min(self.start_angle, other.gripper.fingertip.linkage.angle(0.0)),
+            home_is_given=self.home_is_given,
+        )
 
 
 @cache
 def build_robot(fingertip: str = "standard") -> Robot:
-    arm, gripper = UR5E, Gripper(FINGERTIPS[fingertip])
-    tip = gripper.fingertip
+    """The robot that there is without a robot file."""
+    return assemble(build_arm(DEFAULT_ARM), Gripper(FINGERTIPS[fingertip])).at_default_start()
+
+
+def assemble(arm: Arm, gripper: Gripper, attachments: Sequence[Attachment] = ()) -> Robot:
+    """With every joint at zero."""
     links, joints = gripper_parts(gripper)
-    closed_length = gripper.coupling_thickness + tip.end + tip.linkage.advance(tip.linkage.angle(0.0))
-    home = arm.pointing_down(_START_X, arm.offsets[3], closed_length + _TABLE_CLEARANCE)
-    return Robot(arm, gripper, KinematicTree(arm.links + links, arm.joints + joints), home)
+    bare = KinematicTree(arm.links + links, arm.joints + joints)
+    tree = KinematicTree(
+        bare.links + tuple(each.link for each in attachments),
+        bare.joints + tuple(_bolt(each, bare) for each in attachments),
+    )
+    return Robot(arm, gripper, tree, tuple(attachments))
+
+
+def _bolt(attachment: Attachment, tree: KinematicTree) -> Joint:
+    """What is on the tool hangs from the gripper's base, so that the wrist's sensor feels it."""
+    name, frame = attachment.link.name, attachment.frame
+    body = (
+        BASE_LINK
+        if frame in _ON_THE_TOOL
+        else "base_link_inertia"
+        if frame in ("base", "base_link")
+        else frame
+    )
+    poses = tree.link_poses({})
+    return Joint(
+        f"{name}_attachment_joint", body, name, poses[body].inverse() @ poses[frame] @ attachment.pose
+    )

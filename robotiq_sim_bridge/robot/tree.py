@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose, Vector
-from robotiq_sim_bridge.geometry.shapes import Box, Collider, Inertial
+from robotiq_sim_bridge.geometry.shapes import Collider, Inertial, Shape
 
 WORLD = "world"
 
@@ -14,13 +15,13 @@ WORLD = "world"
 @dataclass(frozen=True)
 class MeshFile:
     path: str
-    """An OBJ file, relative to the `airo_models` package."""
+    """Relative to the `airo_models` package, or absolute for a user's mesh in the cache."""
     scale: float = 1.0
 
 
 @dataclass(frozen=True)
 class Visual:
-    geometry: MeshFile | Box
+    geometry: MeshFile | Shape
     pose: Pose = IDENTITY
     colour: Vector | None = None
     """Red, green and blue from 0 to 1, or None for the mesh's own materials."""
@@ -46,6 +47,12 @@ class Hinge:
     """Rotor inertia as the joint feels it, in kg·m²."""
     mimic_ratio: float | None = None
     """Its angle as a multiple of the driven knuckle's while the pads are parallel. None if it has a drive."""
+    overtravel: tuple[float, float] = (0.0, 0.0)
+    """How far past each limit the engine's own stops lie. The limits are those of /joint_states."""
+
+    @property
+    def stops(self) -> tuple[float, float]:
+        return self.lower - self.overtravel[0], self.upper + self.overtravel[1]
 
 
 @dataclass(frozen=True)
@@ -77,10 +84,28 @@ class KinematicTree:
             poses[joint.child] = pose
         return poses
 
+    def beyond(self, link: str) -> list[Link]:
+        """It, and all that hangs from it."""
+        names = {link}
+        for joint in self.joints:
+            if joint.parent in names:
+                names.add(joint.child)
+        return [each for each in self.links if each.name in names]
+
     def is_fixed(self, link: str) -> bool:
         """Whether no hinge lies between it and `world`."""
-        joint = next(joint for joint in self.joints if joint.child == link)
-        return not joint.hinge and (joint.parent == WORLD or self.is_fixed(joint.parent))
+        return not self._hinges_above[link]
+
+    def are_neighbours(self, first: str, second: str) -> bool:
+        """Whether at most one hinge lies between two links. Such links never collide."""
+        return len(self._hinges_above[first] ^ self._hinges_above[second]) <= 1
+
+    @cached_property
+    def _hinges_above(self) -> dict[str, frozenset[str]]:
+        above: dict[str, frozenset[str]] = {WORLD: frozenset()}
+        for joint in self.joints:
+            above[joint.child] = above[joint.parent] | ({joint.name} if joint.hinge else set())
+        return above
 
     def carrier(self, link: str) -> tuple[str, Pose]:
         """The nearest link at or above `link` that has mass, or else `world`, and `link`'s pose in it."""

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from robotiq_sim_bridge.geometry.pose import Pose
-from robotiq_sim_bridge.geometry.shapes import Box, Capsule, Collider, Cylinder, Inertial, Shape, Sphere
+from robotiq_sim_bridge.geometry.shapes import Box, Cylinder, Hull, Inertial, Shape, Sphere, without_capsules
 from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.robot.tree import WORLD, Joint, Link, MeshFile, Visual
-
-ROBOT_NAME = "ur5e_robotiq_2f_85"
 
 
 def robot_urdf(
     robot: Robot, mesh_uri: Callable[[str], str], frame_prefix: str = "", joint_prefix: str = ""
 ) -> str:
     """`mesh_uri` gives the address of a `MeshFile.path`. Every link but `world` gets `frame_prefix`."""
-    root = Element("robot", name=ROBOT_NAME)
+    root = Element("robot", name=robot.name)
     SubElement(root, "link", name=WORLD)
     root.extend(_link(link, mesh_uri, frame_prefix) for link in robot.tree.links)
     root.extend(_joint(joint, frame_prefix, joint_prefix) for joint in robot.tree.joints)
@@ -32,10 +30,12 @@ def _link(link: Link, mesh_uri: Callable[[str], str], frame_prefix: str) -> Elem
         element.append(_inertial(link.inertial))
     for index, visual in enumerate(link.visuals):
         element.append(_visual(visual, f"{link.name}_{index}", mesh_uri))
-    for collider in _without_capsules(link.colliders):
-        collision = SubElement(element, "collision", name=collider.name)
-        collision.append(_origin(collider.pose))
-        SubElement(collision, "geometry").append(_primitive(collider.shape))
+    solids = [each for each in without_capsules(link.colliders) if not isinstance(each.shape, Hull)]
+    for collider in solids:
+        element.append(_placed("collision", collider.shape, collider.pose, mesh_uri, name=collider.name))
+    if any(isinstance(each.shape, Hull) for each in link.colliders):  # Planners take a mesh as it is.
+        meshes = (each for each in link.visuals if isinstance(each.geometry, MeshFile))
+        element.extend(_placed("collision", each.geometry, each.pose, mesh_uri) for each in meshes)
     return element
 
 
@@ -49,30 +49,23 @@ def _inertial(inertial: Inertial) -> Element:
 
 
 def _visual(visual: Visual, material: str, mesh_uri: Callable[[str], str]) -> Element:
-    element = Element("visual")
-    element.append(_origin(visual.pose))
-    geometry, shape = SubElement(element, "geometry"), visual.geometry
-    if isinstance(shape, MeshFile):
-        SubElement(geometry, "mesh", filename=mesh_uri(shape.path), scale=_numbers(*[shape.scale] * 3))
-    else:
-        geometry.append(_primitive(shape))
+    element = _placed("visual", visual.geometry, visual.pose, mesh_uri)
     if visual.colour:
         SubElement(SubElement(element, "material", name=material), "color", rgba=_numbers(*visual.colour, 1))
     return element
 
 
-def _without_capsules(colliders: Iterable[Collider]) -> Iterator[Collider]:
-    """URDF has none, so each becomes a cylinder and two spheres."""
-    for collider in colliders:
-        name, shape, pose = collider.name, collider.shape, collider.pose
-        if not isinstance(shape, Capsule):
-            yield collider
-            continue
-        yield Collider(name, Cylinder(shape.radius, shape.length), pose)
-        for end, side in (("top", 1), ("bottom", -1)):
-            yield Collider(
-                f"{name}_{end}", Sphere(shape.radius), pose @ Pose((0, 0, side * shape.length / 2))
-            )
+def _placed(
+    tag: str, shape: MeshFile | Shape, pose: Pose, mesh_uri: Callable[[str], str], **attributes: str
+) -> Element:
+    element = Element(tag, attributes)
+    element.append(_origin(pose))
+    geometry = SubElement(element, "geometry")
+    if isinstance(shape, MeshFile):
+        SubElement(geometry, "mesh", filename=mesh_uri(shape.path), scale=_numbers(*[shape.scale] * 3))
+    else:
+        geometry.append(_primitive(shape))
+    return element
 
 
 def _primitive(shape: Shape) -> Element:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -34,6 +35,15 @@ def mesh_parts(visual: Visual, meshes: Path) -> list[MeshPart]:
     if isinstance(visual.geometry, MeshFile):
         return _read_obj(meshes / visual.geometry.path, visual.geometry.scale, visual.colour)
     return [_part(visual.colour or _PLAIN, triangle_corners([Collider("", visual.geometry)]), None)]
+
+
+def mesh_name(visual: Visual) -> str:
+    """For a file or a prim that holds its parts. Visuals that differ in more than their pose differ in it."""
+    geometry = visual.geometry
+    if isinstance(geometry, MeshFile) and not Path(geometry.path).is_absolute():
+        return Path(geometry.path).stem
+    digest = hashlib.sha256(repr((geometry, visual.colour)).encode()).hexdigest()
+    return f"{type(geometry).__name__.lower()}_{digest[:8]}"
 
 
 def material_libraries(obj_file: Path) -> list[Path]:

@@ -17,11 +17,10 @@ from robotiq_sim_bridge.geometry.shapes import Box, Collider, Cylinder, Sphere
 from robotiq_sim_bridge.geometry.surface import triangle_corners
 from robotiq_sim_bridge.robot.tree import WORLD
 from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
-from robotiq_sim_bridge.scene.scene import Scene, SceneObject
+from robotiq_sim_bridge.scene.scene import TABLE_SIZE, Scene, SceneObject
 
 TOPIC = "scene_markers"
 
-_TABLE_SIZE = (2.4, 2.4, 0.02)
 # A list of triangles is slow to send, so in a crowded scene those at rest take turns.
 _RESTING_MESHES_AT_ONCE = 4
 _AT_REST = 1e-5
@@ -51,9 +50,9 @@ class MarkerPublisher:
         self._publisher = node.create_publisher(MarkerArray, TOPIC, 10)
         self._prefix = frame_prefix
         self._header = Header(frame_id=WORLD)
-        self._table = self._marker("table", Marker.CUBE, _TABLE_SIZE, TABLE_COLOUR)
+        self._table = self._marker("table", Marker.CUBE, TABLE_SIZE, TABLE_COLOUR)
         self._table.id = 1  # An object may be called table too.
-        self._table.pose.position.z = -_TABLE_SIZE[2] / 2
+        self._table.pose.position.z = -TABLE_SIZE[2] / 2
         self._scene: Scene = ()
         self._drawn: dict[str, _Drawn] = {}
         self._turns: deque[str] = deque()

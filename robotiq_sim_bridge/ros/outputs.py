@@ -23,10 +23,10 @@ class Outputs:
     def __init__(self, node: Node, simulation: RemoteSimulation) -> None:
         settings, prefix = simulation.settings, simulation.frame_prefix
         self._node, self._simulation = node, simulation
-        self._description = DescriptionPublisher(node, simulation.robot, prefix)
+        self._description = DescriptionPublisher(node, simulation)
         self._clock = ClockTopic(node) if settings.publish_clock else None
         self._states = StateTopics(node, simulation.robot, prefix)
-        self._transforms = TransformPublisher(node, simulation, prefix) if settings.publish_tf else None
+        self._transforms = TransformPublisher(node, simulation) if settings.publish_tf else None
         self._markers = MarkerPublisher(node, simulation.object_prefix)
         samples = sample_rate(settings.publish_rate)
         frame_rate = samples / (samples // MIN_FRAME_RATE)

@@ -9,14 +9,14 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from tf2_msgs.msg import TFMessage
 
 from robotiq_sim_bridge.geometry.pose import Pose
-from robotiq_sim_bridge.robot.tree import WORLD
+from robotiq_sim_bridge.robot.tree import WORLD, Joint
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation, View
 from robotiq_sim_bridge.scene.scene import Scene
 
 
 class TransformPublisher:
-    def __init__(self, node: Node, simulation: RemoteSimulation, frame_prefix: str) -> None:
-        self._simulation, self._prefix = simulation, frame_prefix
+    def __init__(self, node: Node, simulation: RemoteSimulation) -> None:
+        self._simulation = simulation
         joints = simulation.robot.tree.joints
         self._hinges = [joint for joint in joints if joint.hinge]
         self._publisher = node.create_publisher(TFMessage, "/tf", QoSProfile(depth=100))
@@ -29,7 +29,7 @@ class TransformPublisher:
         static = TFMessage()
         for joint in joints:
             if not joint.hinge:
-                static.transforms.append(self._transform(joint.parent, joint.child))
+                static.transforms.append(self._transform(joint))
                 _fill(static.transforms[-1], stamp, poses[joint.parent].inverse() @ poses[joint.child])
         latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
         node.create_publisher(TFMessage, "/tf_static", latched).publish(static)
@@ -39,9 +39,8 @@ class TransformPublisher:
             return
         if view.scene is not self._scene:
             self._scene = view.scene
-            frames = [(joint.parent, joint.child) for joint in self._hinges]
-            frames += [(WORLD, item.name) for item in view.scene]
-            self._message.transforms = [self._transform(parent, child) for parent, child in frames]
+            objects = (_between(WORLD, self._simulation.object_prefix + item.name) for item in view.scene)
+            self._message.transforms = [*map(self._transform, self._hinges), *objects]
         links = self._simulation.link_poses(view.snapshot)
         poses = [links[joint.parent].inverse() @ links[joint.child] for joint in self._hinges]
         poses += map(Pose.from_row, view.snapshot.object_poses.tolist())
@@ -49,10 +48,14 @@ class TransformPublisher:
             _fill(transform, stamp, pose)
         self._publisher.publish(self._message)
 
-    def _transform(self, parent: str, child: str) -> TransformStamped:
-        transform = TransformStamped(child_frame_id=self._prefix + child)
-        transform.header.frame_id = parent if parent == WORLD else self._prefix + parent
-        return transform
+    def _transform(self, joint: Joint) -> TransformStamped:
+        return _between(self._simulation.frame(joint.parent), self._simulation.frame(joint.child))
+
+
+def _between(parent: str, child: str) -> TransformStamped:
+    transform = TransformStamped(child_frame_id=child)
+    transform.header.frame_id = parent
+    return transform
 
 
 def _fill(message: TransformStamped, stamp: Time, pose: Pose) -> None:

@@ -16,7 +16,7 @@ from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.scene.errors import InvalidPose
 from robotiq_sim_bridge.scene.layout import MAX_OBJECTS, check_name, check_object, checked_pose
-from robotiq_sim_bridge.scene.object_fields import KEYS, ObjectReader
+from robotiq_sim_bridge.scene.object_fields import KEYS, read_fields
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 
 _BUNDLED = Path(__file__).with_name("bundled")
@@ -58,7 +58,7 @@ def read_object(
         raise BridgeError(f"{source}: this holds {len(entries)} objects. Spawn one at a time.")
     links = link_poses or robot.start_poses()
     fields = _named_fields(entries[0], robot, others, source, name)
-    item = ObjectReader(robot, links, Path()).read(fields, name or fields.text("name"))
+    item = read_fields(fields, name or fields.text("name"), robot, links, Path())
     if pose is not None:
         item = replace(item, pose=checked_pose(pose, fields.where))
     check_object(item, robot, links, others, fields.where)
@@ -71,7 +71,7 @@ def object_from_keys(
     """From Python values, checked as in a file. Whether there is room for it is left to `check_object`."""
     fields = Fields(_plain(keys), f"object {name!r}")
     fields.allow_only(KEYS)
-    return ObjectReader(robot, link_poses, Path()).read(fields, name)
+    return read_fields(fields, name, robot, link_poses, Path())
 
 
 def _plain(value: object) -> object:
@@ -90,11 +90,10 @@ def _plain(value: object) -> object:
 
 def _scene(document: object, robot: Robot, source: str, folder: Path) -> Scene:
     links = robot.start_poses()
-    reader = ObjectReader(robot, links, folder)
     scene: Scene = ()
     for entry in _entries(document, source):
         fields = _named_fields(entry, robot, scene, source)
-        item = reader.read(fields, fields.text("name"))
+        item = read_fields(fields, fields.text("name"), robot, links, folder)
         try:
             check_object(item, robot, links, scene, fields.where)
         except InvalidPose as error:

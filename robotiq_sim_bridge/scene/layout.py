@@ -11,7 +11,7 @@ from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.robot.tree import WORLD
 from robotiq_sim_bridge.scene.errors import InvalidName, InvalidPose, NameTaken
-from robotiq_sim_bridge.scene.object_fields import POSITION
+from robotiq_sim_bridge.scene.ranges import POSITION
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 
 MAX_OBJECTS = 200

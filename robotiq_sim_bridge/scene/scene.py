@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.geometry.shapes import Collider, Inertial
+from robotiq_sim_bridge.robot.tree import Visual
 
 TABLE_FRICTION = 0.3
+TABLE_SIZE = (2.4, 2.4, 0.02)
+"""As it is drawn. It collides as an endless plane, so that nothing can fall for ever."""
 
 
 @dataclass(frozen=True)
@@ -17,11 +20,13 @@ class SceneObject:
     colliders: tuple[Collider, ...]
     inertial: Inertial
     pose: Pose
-    """Of its centre, in `world`, at the start."""
+    """Of its own frame, in `world`, at the start."""
     friction: float = 0.8
     """The coefficient between it and the pads."""
     fixed: bool = False
     gravity: bool = True
+    visuals: tuple[Visual, ...] = ()
+    """Empty if it looks as it collides."""
 
 
 Scene = tuple[SceneObject, ...]

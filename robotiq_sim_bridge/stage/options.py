@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from robotiq_sim_bridge.backends.registry import BACKENDS, DEFAULT_BACKEND
 from robotiq_sim_bridge.robot.robot import Robot, build_robot
+from robotiq_sim_bridge.robot.tree import Link
 
 CONTROL_RATE = 100.0
 
@@ -39,6 +40,13 @@ class SimulationOptions:
     @property
     def fingertip(self) -> str:
         return self.robot.gripper.fingertip.name
+
+    @property
+    def drawn_links(self) -> tuple[Link, ...]:
+        """Those that get our visuals. A mounted asset brings its own."""
+        if self.gripper_usd:
+            return (*self.robot.arm.links, *(each.link for each in self.robot.attachments))
+        return self.robot.tree.links
 
     @property
     def steps_per_tick(self) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Iterable
@@ -23,8 +24,6 @@ PAD_FRICTION, LINK_FRICTION = 0.85, 0.5
 
 # USD's hinges turn about a positive axis, and the gripper's turn about -y.
 _Z_ONTO_MINUS_Y = Pose.about((1, 0, 0), math.pi / 2)
-# The pads meet just past 0.8 rad. The knuckle's own stop must not take the load from them.
-_OVERTRAVEL = 0.03
 _PIVOTS = {"knuckle": "A", "inner_knuckle": "E", "finger_tip": "C", "finger": "B"}
 
 
@@ -48,12 +47,19 @@ def author_arm(stage: Usd.Stage, robot: Robot, time_step: float) -> None:
 def author_gripper(stage: Usd.Stage, robot: Robot, compliant: bool, time_step: float) -> Rig:
     """The built-in gripper. Its followers are left for the engine's layer to couple: USD has no way to."""
     authoring.define_material(stage, paths.material("pad"), PAD_FRICTION)
-    links = [link for link in robot.tree.links if link not in robot.arm.links and link.inertial]
+    others, angles = (*robot.arm.links, *(each.link for each in robot.attachments)), robot.start_angles()
+    links = [link for link in robot.tree.links if link not in others and link.inertial]
     _define_links(stage, robot, links)
     for joint in robot.tree.joints:
         if any(link.name == joint.child for link in links):
             welded = joint.name in gripper.STOP_JOINTS and not compliant
-            _define_joint(stage, robot, joint, None if welded else joint.hinge, 0.0)
+            _define_joint(
+                stage,
+                robot,
+                joint,
+                None if welded else joint.hinge,
+                angles[joint.name] if joint.hinge else 0.0,
+            )
     driven = stage.GetPrimAtPath(paths.joint(gripper.DRIVEN_JOINT))
     define_drive(
         driven,
@@ -66,7 +72,22 @@ def author_gripper(stage: Usd.Stage, robot: Robot, compliant: bool, time_step: f
             _close_loop(stage, robot, side)
         finger = [link.name for link in links if f"_{side}_" in link.name]
         filter_pairs(stage, map(paths.link, (gripper.BASE_LINK, *finger)))
-    return _rig(robot, compliant)
+    return author_attachments(stage, robot, _rig(robot, compliant))
+
+
+def author_attachments(stage: Usd.Stage, robot: Robot, rig: Rig) -> Rig:
+    """Welds each to its link. Returns `rig` with their bodies added."""
+    _define_links(stage, robot, (each.link for each in robot.attachments))
+    own = {each.link.name: (paths.link(each.link.name), IDENTITY) for each in robot.attachments}
+    links = {**rig.links, **own}
+    for joint in (joint for joint in robot.tree.joints if joint.child in own):
+        (parent, in_parent), body = links[joint.parent], paths.link(joint.child)
+        weld = UsdPhysics.FixedJoint.Define(stage, paths.joint(joint.name))
+        connect(weld, parent, in_parent @ joint.origin, body, IDENTITY)
+        for name, (other, _) in links.items():
+            if name != joint.child and robot.tree.are_neighbours(name, joint.child):
+                filter_pairs(stage, (body, other))
+    return dataclasses.replace(rig, bodies=(*rig.bodies, *(body for body, _ in own.values())), links=links)
 
 
 def gripper_prims(robot: Robot, rig: Rig, compliant: bool) -> GripperPrims:
@@ -134,9 +155,7 @@ def _define_joint(
     )
     connect(defined, paths.link(parent), in_parent @ joint.origin @ axes, paths.link(joint.child), axes)
     if hinge:
-        lower, upper = hinge.lower, hinge.upper
-        if joint.name in gripper.JOINT_NAMES[:2]:
-            lower, upper = lower - _OVERTRAVEL, upper + _OVERTRAVEL
+        lower, upper = hinge.stops
         defined.CreateAxisAttr(UsdPhysics.Tokens.z)
         defined.CreateLowerLimitAttr(math.degrees(lower))
         defined.CreateUpperLimitAttr(math.degrees(upper))
@@ -163,11 +182,13 @@ def _close_loop(stage: Usd.Stage, robot: Robot, side: str) -> None:
 
 def _rig(robot: Robot, compliant: bool) -> Rig:
     joints = [name for name in ALL_JOINTS if compliant or name not in gripper.STOP_JOINTS]
-    links = {link.name: (paths.link(link.name), IDENTITY) for link in robot.tree.links if link.inertial}
+    attached, angles = [each.link for each in robot.attachments], robot.start_angles()
+    bodies = (link for link in robot.tree.links if link.inertial and link not in attached)
+    links = {link.name: (paths.link(link.name), IDENTITY) for link in bodies}
     return Rig(
         articulation=paths.ROBOT,
         joints=tuple(map(paths.joint, joints)),
-        start=robot.home + (0.0,) * (len(joints) - len(robot.home)),
+        start=tuple(angles[name] for name in joints),
         to_ros=np.eye(len(ALL_JOINTS), len(joints)),
         bodies=tuple(body for body, _ in links.values()),
         links=links,

@@ -5,12 +5,11 @@ from __future__ import annotations
 from pxr import Gf, Usd, UsdGeom, UsdPhysics
 
 from robotiq_sim_bridge.geometry.pose import GRAVITY
-from robotiq_sim_bridge.scene.scene import TABLE_FRICTION, Scene
+from robotiq_sim_bridge.scene.scene import TABLE_FRICTION, TABLE_SIZE, Scene
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.paths import object_paths
 
 _NO_FRICTION = 1e-4  # MuJoCo's friction cone needs some width.
-_TABLE_SIDE = 2.4  # As drawn. It collides as an endless plane, so nothing can fall for ever.
 
 
 def author_scene(stage: Usd.Stage, scene: Scene) -> None:
@@ -21,8 +20,8 @@ def author_scene(stage: Usd.Stage, scene: Scene) -> None:
 
     table = UsdGeom.Plane.Define(stage, paths.TABLE)
     table.CreateAxisAttr(UsdGeom.Tokens.z)
-    table.CreateWidthAttr(_TABLE_SIDE)
-    table.CreateLengthAttr(_TABLE_SIDE)
+    table.CreateWidthAttr(TABLE_SIZE[0])
+    table.CreateLengthAttr(TABLE_SIZE[1])
     table.CreateExtentAttr(UsdGeom.Boundable.ComputeExtentFromPlugins(table, Usd.TimeCode.Default()))
     UsdPhysics.CollisionAPI.Apply(table.GetPrim())
     authoring.bind_material(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +13,8 @@ from pxr import Gf, Sdf, Usd, UsdGeom, UsdLux, UsdPhysics, UsdShade, Vt
 
 from robotiq_sim_bridge.geometry.pose import Vector
 from robotiq_sim_bridge.robot import visual_mesh
-from robotiq_sim_bridge.robot.gripper import FINGERTIPS
-from robotiq_sim_bridge.robot.robot import build_robot
-from robotiq_sim_bridge.robot.tree import Link, MeshFile, Visual
-from robotiq_sim_bridge.robot.visual_mesh import MeshPart, mesh_parts
+from robotiq_sim_bridge.robot.tree import Link, Visual
+from robotiq_sim_bridge.robot.visual_mesh import MeshPart, mesh_name, mesh_parts
 from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import authoring, paths
@@ -31,21 +29,20 @@ _SURFACES = (
 
 
 def author_visuals(stage: Usd.Stage, options: SimulationOptions, scene: Scene) -> None:
-    """A mounted asset brings its own visuals, so then the arm alone gets ours."""
-    links = options.robot.arm.links if options.gripper_usd else options.robot.tree.links
-    library = _cached_library(Path(options.meshes), Path(options.cache), Path(stage.GetRootLayer().realPath))
+    links = options.drawn_links
+    library = _cached_library([visual for link in links for visual in link.visuals], options, stage)
     dress_robot(stage.GetPrimAtPath(paths.ROBOT), links, str(library))
     dress_scene(stage, scene)
 
 
-def write_mesh_library(file: Path, meshes: Path) -> None:
-    """Every mesh of the robot, with either fingertip, once."""
+def write_mesh_library(file: Path, visuals: Iterable[Visual], meshes: Path) -> None:
+    """Holds each mesh once, however many visuals show it."""
     library = Usd.Stage.CreateInMemory()
     UsdGeom.SetStageUpAxis(library, UsdGeom.Tokens.z)
     UsdGeom.SetStageMetersPerUnit(library, 1.0)
     UsdPhysics.SetStageKilogramsPerUnit(library, 1.0)
     library.SetDefaultPrim(UsdGeom.Xform.Define(library, _LIBRARY).GetPrim())
-    for path, visual in _all_visuals().items():
+    for path, visual in {_library_path(each): each for each in visuals}.items():
         UsdGeom.Xform.Define(library, path)
         for index, part in enumerate(mesh_parts(visual, meshes)):
             _define_mesh(library, f"{path}/part_{index}", part)
@@ -77,15 +74,27 @@ def dress_scene(stage: Usd.Stage, scene: Scene) -> None:
     sun.AddRotateXYZOp().Set(Gf.Vec3f(35, 25, 0))
 
 
-def _cached_library(meshes: Path, cache: Path, stage_file: Path) -> Path:
+def _cached_library(visuals: Sequence[Visual], options: SimulationOptions, stage: Usd.Stage) -> Path:
     """The stage is written again at each spawn, and converting the meshes takes seconds."""
     converters = [Path(source).read_text(encoding="utf-8") for source in (__file__, visual_mesh.__file__)]
-    recipe = repr((meshes, _all_visuals(), converters, Usd.GetVersion()))
-    file = cache.absolute() / "visuals" / f"{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.usdc"
+    recipe = repr(
+        (
+            options.meshes,
+            sorted(set(map(mesh_name, visuals))),
+            options.robot.name,
+            converters,
+            Usd.GetVersion(),
+        )
+    )
+    file = (
+        Path(options.cache).absolute()
+        / "visuals"
+        / f"{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.usdc"
+    )
     if file.exists():
         return file
-    converted = stage_file.with_name("meshes.usdc")
-    write_mesh_library(converted, meshes)
+    converted = Path(stage.GetRootLayer().realPath).with_name(file.name)
+    write_mesh_library(converted, visuals, Path(options.meshes))
     with contextlib.suppress(OSError):  # The cache is only a short cut.
         file.parent.mkdir(parents=True, exist_ok=True)
         unfinished = file.with_suffix(f".{os.getpid()}")
@@ -94,15 +103,8 @@ def _cached_library(meshes: Path, cache: Path, stage_file: Path) -> Path:
     return converted
 
 
-def _all_visuals() -> dict[str, Visual]:
-    links = (link for fingertip in FINGERTIPS for link in build_robot(fingertip).tree.links)
-    return {_library_path(visual): visual for link in links for visual in link.visuals}
-
-
 def _library_path(visual: Visual) -> str:
-    if isinstance(visual.geometry, MeshFile):
-        return f"{_LIBRARY}/{Path(visual.geometry.path).stem}"
-    return f"{_LIBRARY}/box_{'_'.join(f'{1e6 * side:.0f}' for side in visual.geometry.size)}"
+    return f"{_LIBRARY}/{mesh_name(visual)}"
 
 
 def _define_mesh(stage: Usd.Stage, path: str, part: MeshPart) -> None:

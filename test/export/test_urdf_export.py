@@ -20,13 +20,13 @@ def cell(exported):
 
 
 def test_every_mesh_and_material_is_in_the_folder(exported, cell):
-    parts = [part for link in cell.tree.links for part in (*link.visuals, *link.collisions)]
+    parts = [part for link in cell.robot.links for part in (*link.visuals, *link.collisions)]
     named = {part.geometry.mesh.filename for part in parts if part.geometry.mesh}
     assert {exported / name for name in named} == set(exported.glob("meshes/*.obj"))
     for name in named:
         for line in (exported / name).read_text().splitlines():
             assert not line.startswith("mtllib") or (exported / "meshes" / line.split()[1]).is_file()
-    assert len(cell.scene.geometry) >= sum(len(link.visuals) for link in cell.tree.links)
+    assert len(cell.scene.geometry) >= sum(len(link.visuals) for link in cell.robot.links)
 
 
 def test_the_masses_are_tuned_and_the_inertias_are_the_real_ones(exported):
@@ -42,7 +42,7 @@ def test_the_masses_are_tuned_and_the_inertias_are_the_real_ones(exported):
 
 
 def test_a_tuned_limit_is_written_and_the_others_are_the_real_ones(cell):
-    limits = {joint.name: (joint.limit.lower, joint.limit.upper) for joint in cell.tree.joints if joint.limit}
+    limits = {joint.name: (joint.limit.lower, joint.limit.upper) for joint in cell.robot.joints if joint.limit}
     real = {name: (hinge.lower, hinge.upper) for name, hinge in build_robot().tree.hinges().items()}
     assert limits == {name: real[name] for name in limits} | {"elbow_joint": (real["elbow_joint"][0], 2.5)}
 
@@ -54,7 +54,7 @@ def test_the_robot_stands_as_it_does_in_the_simulation(cell):
 
 
 def test_the_objects_are_links_under_the_users_names(cell):
-    joints = {joint.child: joint for joint in cell.tree.joints}
+    joints = {joint.child: joint for joint in cell.robot.joints}
     assert [joints[name].type for name in (ODD_NAME, "table", "post")] == ["floating", "floating", "fixed"]
     np.testing.assert_allclose(joints[ODD_NAME].origin[:3, 3], (0.45, 0.1333, 0.02), atol=1e-6)
     assert cell.link_map["ball"].inertial.mass == pytest.approx(0.25)

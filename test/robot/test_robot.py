@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.pose import Pose, Wrench
 from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.robot.arm import ARM_JOINTS
@@ -56,16 +55,19 @@ def test_it_starts_pointing_down_and_closed_fingertips_clear_the_table_by_4_mm(f
         assert poses[pad].rotate((0, 0, 1)) == pytest.approx((inwards, 0, 0), abs=1e-9)
 
 
-def test_the_outstretched_arm_is_where_universal_robots_says():
-    poses = build_robot().tree.link_poses({})
-    assert (poses["base"].inverse() @ poses["tool0"]).position == pytest.approx((-0.8172, -0.2329, 0.0628))
+def test_the_drivers_tool_frames_are_on_the_flange():
+    poses = build_robot().start_poses()
+    for frame, axes in (("tool0_controller", (1, 1, 1)), ("ft_frame", (1, -1, -1))):
+        in_tool = poses["tool0"].inverse() @ poses[frame]
+        assert in_tool.position == pytest.approx((0, 0, 0), abs=1e-12)
+        assert in_tool.rotation_matrix() == pytest.approx(np.diag(axes), abs=1e-12)
 
 
-def test_pointing_down_reaches_the_point_or_says_that_it_cannot():
-    angles = dict(zip(ARM_JOINTS, build_robot().arm.pointing_down(-0.2, 0.5, 0.3), strict=True))
-    assert build_robot().tree.link_poses(angles)["tool0"].position == pytest.approx((-0.2, 0.5, 0.3))
-    with pytest.raises(BridgeError, match="out of its reach"):
-        build_robot().arm.pointing_down(1.0, 0, 0.3)
+def test_no_published_gripper_joint_closes_past_the_limit_in_users_urdfs():
+    hinges = build_robot().tree.hinges()
+    for name in gripper.JOINT_NAMES:
+        hinge = hinges[name]
+        assert abs(hinge.upper if (hinge.mimic_ratio or 1) > 0 else hinge.lower) == 0.8, name
 
 
 @settings(derandomize=True, deadline=None)

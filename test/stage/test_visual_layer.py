@@ -70,7 +70,7 @@ def test_the_scene_is_coloured_and_lit(stage):
 
 def test_the_meshes_are_converted_once(stage, tmp_path, monkeypatch):
     monkeypatch.delattr(visual_layer, "write_mesh_library")
-    again = opened(tmp_path, robot=build_robot("tactile"))
+    again = opened(tmp_path, linkage="parallel")
     assert meshes_under(again.GetPrimAtPath(paths.link("robotiq_85_left_pad")))
 
 

@@ -31,7 +31,7 @@ def complete_masses(stage: Usd.Stage, robot: Robot, rig: Rig) -> None:
     """Where the asset leaves a figure to the engine, which would weigh a hull of water, it gets ours."""
     ours: dict[str, Inertial] = {}
     for link in robot.tree.links:
-        if link.inertial:
+        if link.inertial and link.name in rig.links:
             body, pose = rig.links[link.name]
             inertial = Inertial(link.inertial.mass, link.inertial.moments, pose @ link.inertial.centre)
             ours.setdefault(body, inertial)

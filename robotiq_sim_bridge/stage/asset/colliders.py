@@ -63,7 +63,7 @@ def _stand_ins(
     """A link whose mesh is missing gets the built-in link's shapes, or objects would pass through it."""
     bare = {mounted(each.body) for each in fitting.mechanism.colliders if not len(each.points)}
     for link in robot.tree.links:
-        if link.colliders and link.name not in gripper.PADS and rig.links[link.name][0] in bare:
+        if link.name in rig.links and link.name not in gripper.PADS and rig.links[link.name][0] in bare:
             body, pose = rig.links[link.name]
             for each in link.colliders:
                 placed = Collider(each.name, each.shape, pose @ each.pose)

@@ -48,6 +48,10 @@ class Fitting:
 def fit_asset(options: SimulationOptions) -> Fitting:
     file = Path(options.gripper_usd).absolute()
     missing: list[str] = []
+    if options.fingertip not in gripper.FINGERTIPS:
+        raise BridgeError(
+            f"{file}: An asset brings its own fingertips. Leave out it, or the robot file's `fingertips`."
+        )
     try:
         stage = source.open_asset(file)
         source.require_si_units(stage)

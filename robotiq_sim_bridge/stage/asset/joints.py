@@ -33,7 +33,7 @@ def author_joints(stage: Usd.Stage, fitting: Fitting, robot: Robot, time_step: f
         _restate(stage, fitting, edge, UsdPhysics.SphericalJoint).CreateExcludeFromArticulationAttr(True)
     for edge in tree.hinges:
         joint, hinge = _restate(stage, fitting, edge, UsdPhysics.RevoluteJoint), hinge_of(edge, robot)
-        limits = [hinge.lower, hinge.upper]
+        limits = list(hinge.stops)
         if edge.pivot == "A":
             closed = max(linkage.angle(0.0), robot.gripper.closed_angle)
             limits = sorted(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+
 from pxr import Usd, UsdPhysics
 
 from robotiq_sim_bridge.geometry.pose import IDENTITY, Pose
@@ -15,7 +17,7 @@ from robotiq_sim_bridge.stage.asset.fitting import Fitting
 from robotiq_sim_bridge.stage.asset.joints import author_joints, hinge_of
 from robotiq_sim_bridge.stage.asset.reference import clear_physics, mounted, reference_asset
 from robotiq_sim_bridge.stage.rig import FingerJoint, GripperPrims, Rig
-from robotiq_sim_bridge.stage.robot_layer import connect
+from robotiq_sim_bridge.stage.robot_layer import author_attachments, connect
 
 
 def mount_asset(stage: Usd.Stage, fitting: Fitting, robot: Robot, time_step: float) -> Rig:
@@ -31,7 +33,7 @@ def mount_asset(stage: Usd.Stage, fitting: Fitting, robot: Robot, time_step: flo
     bolt = UsdPhysics.FixedJoint.Define(stage, paths.joint("robotiq_85_base_joint"))
     in_wrist = start[wrist].inverse() @ frame @ fitting.parts.poses[fitting.tree.root]
     connect(bolt, paths.link(wrist), in_wrist, rig.mounted, IDENTITY)
-    return rig
+    return author_attachments(stage, robot, rig)
 
 
 def asset_prims(fitting: Fitting, robot: Robot, rig: Rig) -> GripperPrims:
@@ -46,7 +48,7 @@ def asset_prims(fitting: Fitting, robot: Robot, rig: Rig) -> GripperPrims:
         )
         for edge in tree.hinges
     )
-    bodies = tuple(map(mounted, fitting.parts.poses))
+    bodies = (*map(mounted, fitting.parts.poses), *(paths.link(each.link.name) for each in robot.attachments))
     loops = tuple(mounted(edge.path) for edge in tree.loops)
     return GripperPrims(robot.gripper, bodies, rig.pads, joints, loops, is_asset=True)
 
@@ -57,7 +59,7 @@ def _rig(fitting: Fitting, robot: Robot) -> Rig:
     return Rig(
         articulation=paths.ROBOT,
         joints=(*map(paths.joint, ARM_JOINTS), *(mounted(edge.path) for edge in tree.hinges)),
-        start=robot.home + (0.0,) * len(tree.hinges),
+        start=robot.home + tuple(ratio * _start_angle(fitting, robot) + 0.0 for ratio in tree.ratios),
         to_ros=tree.to_ros,
         bodies=(*(body for body, _ in arm.values()), *map(mounted, fitting.parts.poses)),
         links=arm | _gripper_links(fitting, robot),
@@ -67,10 +69,16 @@ def _rig(fitting: Fitting, robot: Robot) -> Rig:
     )
 
 
+def _start_angle(fitting: Fitting, robot: Robot) -> float:
+    """The asset's pads may stand a little further apart than ours, and it starts at the same gap."""
+    gap = robot.gripper.fingertip.linkage.gap(robot.start_angle)
+    return max(fitting.linkage.angle(gap), 0.0) if robot.start_angle else 0.0
+
+
 def _gripper_links(fitting: Fitting, robot: Robot) -> dict[str, tuple[str, Pose]]:
     """Each finger's link is on its pivot, and each pad's frame on the asset's own face."""
-    start = robot.start_poses()
-    built_in = {name: start[gripper.BASE_LINK].inverse() @ pose for name, pose in start.items()}
+    opened = dataclasses.replace(robot, start_angle=0.0).start_poses()
+    built_in = {name: opened[gripper.BASE_LINK].inverse() @ pose for name, pose in opened.items()}
     places = {gripper.BASE_LINK: (fitting.parts.base, fitting.seat.inverse())}
     for side, pad_link in zip(gripper.SIDES, gripper.PADS, strict=True):
         for part, body in fitting.parts.fingers[side].bodies.items():

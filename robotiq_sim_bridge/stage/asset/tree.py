@@ -41,6 +41,8 @@ class Tree:
     """The joint that closes each five-bar. A parallel linkage has none."""
     couplings: dict[str, float]
     """The hinges that the engine has to tie to the driven one, and the ratio of each."""
+    ratios: tuple[float, ...]
+    """The angle of each of `hinges` as a multiple of the driven one's, while the pads are parallel."""
     to_ros: Array
     """From the angles of the arm's joints and `hinges` to those of `ALL_JOINTS`."""
 
@@ -62,9 +64,11 @@ def arrange(mechanism: Mechanism, parts: Parts, pads: Mapping[str, Pad], complia
     edges = [Edge(j.path, parent, child, *letters.get(j.path, ())) for j, parent, child in walk([root], kept)]
     hinges = sorted((edge for edge in edges if edge.pivot), key=lambda edge: (edge.pivot, edge.side))
     to_ros = _to_ros(parts, root, edges, hinges)
-    couplings = _couplings(hinges, to_ros, compliant)
+    ratios = _parallel_ratios(to_ros)
+    followers = list(zip(hinges, ratios, strict=True))[1 : 2 if compliant else None]
+    couplings = {edge.path: ratio for edge, ratio in followers}
     welded = (dataclasses.replace(edge, side="") for edge in edges if not edge.pivot)
-    return Tree(root, tuple(welded), tuple(hinges), tuple(loops), couplings, to_ros)
+    return Tree(root, tuple(welded), tuple(hinges), tuple(loops), couplings, ratios, to_ros)
 
 
 def _cut(finger: Finger, pad: Pad) -> str:
@@ -94,14 +98,10 @@ def _to_ros(parts: Parts, root: str, edges: Sequence[Edge], hinges: Sequence[Edg
     return matrix
 
 
-def _couplings(hinges: Sequence[Edge], to_ros: Array, compliant: bool) -> dict[str, float]:
+def _parallel_ratios(to_ros: Array) -> tuple[float, ...]:
     follows = {"knuckle": 1.0, "inner_knuckle": 1.0, "finger_tip": -1.0, "finger": 0.0}
     in_ros = np.zeros(len(ALL_JOINTS))
     for side, sign in gripper.SIDES.items():
         for part, ratio in follows.items():
             in_ros[ALL_JOINTS.index(f"robotiq_85_{side}_{part}_joint")] = sign * ratio
-    ratios = np.linalg.lstsq(to_ros, in_ros, rcond=None)[0][DRIVEN:].round().tolist()
-    return {
-        edge.path: ratio
-        for edge, ratio in list(zip(hinges, ratios, strict=True))[1 : 2 if compliant else None]
-    }
+    return tuple(np.linalg.lstsq(to_ros, in_ros, rcond=None)[0][DRIVEN:].round().tolist())

@@ -1,0 +1,87 @@
+"""Where the arm starts if nobody says, and whether the robot collides there."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.overlap import Body, solids_at
+from robotiq_sim_bridge.geometry.pose import Pose, Vector, add, scale, subtract
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS
+from robotiq_sim_bridge.robot.gripper import GRASP_FRAME
+from robotiq_sim_bridge.robot.gripper_links import grasp_height
+from robotiq_sim_bridge.robot.kinematics import Angles, Branch, Kinematics
+
+if TYPE_CHECKING:
+    from robotiq_sim_bridge.robot.robot import Robot
+
+_X, _Y = 0.45, 0.1333
+_TABLE_CLEARANCE = 0.004
+_POINTING_DOWN = (1.0, 0.0, 0.0, 0.0)
+_ELBOW_UP = (0.0, -1.3, 2.0, -2.3, -math.pi / 2, -math.pi / 2)
+_STEP = 0.01  # m, between the places that are tried
+_SIDESTEPS = 30
+
+
+def default_home(robot: Robot) -> Angles:
+    """Pointing down, so low that closed fingertips just clear the table, or as near that as the arm reaches.
+
+    Of the postures that reach there, it is the most usual one that is free of collisions, if any is.
+    """
+    kinematics = Kinematics(robot)
+    branches = list(itertools.starmap(Branch, itertools.product((1, -1), repeat=3)))
+    for place in _places(robot):
+        solutions = (kinematics.solve(Pose(place, _POINTING_DOWN), branch, _ELBOW_UP) for branch in branches)
+        postures = [_within_limits(each) for each in solutions if each and not kinematics.singularity(each)]
+        postures.sort(key=lambda angles: math.dist(angles[1:5], _ELBOW_UP[1:5]))
+        if postures:
+            free = (
+                each for each in postures if not collision(robot, dict(zip(ARM_JOINTS, each, strict=True)))
+            )
+            return next(free, postures[0])
+    raise BridgeError("The arm can't point the gripper down from this base. Give `start: {joints: [...]}`.")
+
+
+def collision(robot: Robot, angles: dict[str, float]) -> tuple[str, str] | None:
+    """Two bodies that are inside each other at these angles, if there are any. One may be the table."""
+    tree, poses = robot.tree, robot.tree.link_poses(angles)
+    links = [link for link in tree.links if link.colliders]
+    for link in links:
+        lowest = min(solid.low[2] for solid in solids_at(link.colliders, poses[link.name]))
+        if lowest < 0 and not tree.is_fixed(link.name):
+            return link.name, "the table"
+    bodies = {link.name: Body(link.colliders, poses[link.name]) for link in links}
+    gripper_parts = {name for name in bodies if name.startswith("robotiq_85_")}
+    for first, second in itertools.combinations(bodies, 2):
+        may_touch = {first, second} <= gripper_parts or tree.are_neighbours(first, second)
+        if not may_touch and bodies[first].overlaps(bodies[second]):
+            return first, second
+    return None
+
+
+def _places(robot: Robot) -> Iterator[Vector]:
+    """For `grasp_frame`, nearest first: the usual place, then towards the shoulder, and out from its axis."""
+    tip = robot.gripper.fingertip
+    closed_length = tip.end + tip.linkage.advance(tip.linkage.angle(0.0))
+    usual = (_X, _Y, closed_length - grasp_height(tip) + _TABLE_CLEARANCE)
+    yield usual
+    links = robot.tree.link_poses({})
+    wrist_in_grasp = links[GRASP_FRAME].inverse().transform(links["wrist_2_link"].position)
+    wrist, shoulder = Pose(usual, _POINTING_DOWN).transform(wrist_in_grasp), links["shoulder_link"]
+    distance = max(math.dist(wrist, shoulder.position), _STEP)
+    inwards = scale(subtract(shoulder.position, wrist), _STEP / distance)
+    x, y, _ = shoulder.inverse().transform(wrist)
+    outwards = (shoulder @ Pose.about((0, 0, 1), math.atan2(y, x))).rotate((_STEP, 0, 0))
+    steps = itertools.product(range(math.ceil(distance / _STEP)), range(_SIDESTEPS))
+    shifts = (add(scale(inwards, along), scale(outwards, aside)) for along, aside in steps)
+    for shift in sorted(shifts, key=lambda shift: math.hypot(*shift)):
+        x, y, z = add(usual, shift)
+        yield (x, y, max(z, usual[2]))
+
+
+def _within_limits(angles: Angles) -> Angles:
+    """The elbow alone has less than two turns."""
+    return (*angles[:2], math.remainder(angles[2], math.tau), *angles[3:])
