@@ -15,6 +15,7 @@ from robotiq_sim_bridge.session.pacing import sample_rate
 from robotiq_sim_bridge.session.session import Report, Session
 from robotiq_sim_bridge.session.worker_process import worker_process
 from robotiq_sim_bridge.settings import Settings, simulation_options
+from robotiq_sim_bridge.wire.serve import claimed_endpoints, serve_protocols
 
 
 @contextlib.contextmanager
@@ -34,9 +35,12 @@ def running(
     meshes = str(mesh_root()) if runtime.name == "isaac" else ""
     options = dataclasses.replace(options, runtime=runtime.name, meshes=meshes)
     with contextlib.ExitStack() as stack:
+        endpoints = stack.enter_context(claimed_endpoints(settings))
         connection = stack.enter_context(worker_process(runtime, guests))
         connection.send(
             Start(options, scene, settings.real_time_factor, sample_rate(settings.publish_rate), lockstep)
         )
         report("Loading the simulation. The very first start can take a minute.")
-        yield stack.enter_context(Session(connection, settings, warn).following())
+        session = stack.enter_context(Session(connection, settings, warn).following())
+        serve_protocols(session, endpoints, report)
+        yield session
