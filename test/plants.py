@@ -24,7 +24,7 @@ def plant(options=None, **changes):
 
 
 class Fingers:
-    """A gripper's controller on weightless fingers, which may have a springy block of `width` between them."""
+    """A gripper's controller on weightless fingers, with a springy block of `width` between them."""
 
     STIFFNESS = 4e5  # N/m
 

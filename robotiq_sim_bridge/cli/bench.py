@@ -13,6 +13,7 @@ _GROUPS = {
     "speed": "steps a second",
     "solver": "against Newton's own solver, which compiles for some minutes the first time",
     "real_time": "latency, clock and processor",
+    "wire": "a client that polls the gripper's protocols",
     "start": "a warm start, a new scene and the next test",
     "first_start": "a start on an empty cache",
     "edits": "spawning and deleting",

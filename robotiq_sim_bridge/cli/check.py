@@ -42,17 +42,20 @@ def run(arguments: argparse.Namespace) -> int:
 def _check(options: SimulationOptions, arguments: argparse.Namespace) -> tuple[str, str, bool]:
     """The table, the page if one is wanted, and whether every row passed."""
     from robotiq_sim_bridge.evaluation import table
-    from robotiq_sim_bridge.evaluation.checks import CHECKS, measure
+    from robotiq_sim_bridge.evaluation.checks import CHECKS, HARDWARE_CHECKS, measure
     from robotiq_sim_bridge.evaluation.rows import FULL, QUICK, Row
     from robotiq_sim_bridge.evaluation.trial import Trial
     from robotiq_sim_bridge.scene.file import read_scene
     from robotiq_sim_bridge.simulation.simulation import Simulation
     from robotiq_sim_bridge.tuning.file import without_objects
 
-    groups = [name.strip() for name in arguments.only.split(",")] if arguments.only else list(CHECKS)
+    known = HARDWARE_CHECKS if options.behavior == "hardware" else CHECKS
+    groups = [name.strip() for name in arguments.only.split(",")] if arguments.only else list(known)
     for group in groups:
-        if group not in CHECKS:
-            raise BridgeError(f"--only: unknown group '{group}'. {suggest(group, CHECKS)}")
+        if group not in HARDWARE_CHECKS:
+            raise BridgeError(f"--only: unknown group '{group}'. {suggest(group, HARDWARE_CHECKS)}")
+        if group not in known:
+            raise BridgeError(f"The group {group} needs --behavior hardware.")
 
     print("Loading the robot. The first time takes longer.")
     simulation = Simulation(options, read_scene(arguments.scene, options.robot))

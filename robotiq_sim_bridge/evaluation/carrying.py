@@ -43,8 +43,11 @@ def slip_threshold(trial: Trial, mass: float, friction: float) -> float:
         if trial.slip(gripped, state) > SLIPPED:
             break
         held = percent / 100
-        trial.grip(0.0, (held - 0.05) * needed)
-        state = trial.wait(0.1)
+        if trial.simulation.options.behavior == "hardware":  # Its grip can't be eased, so it lifts anew.
+            gripped, state = lift(trial, trial.block(mass=mass, friction=friction), (held - 0.05) * needed)
+        else:
+            trial.grip(0.0, (held - 0.05) * needed)
+            state = trial.wait(0.1)
     return held
 
 

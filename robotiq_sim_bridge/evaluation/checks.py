@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Callable, Iterator
 
+from robotiq_sim_bridge.control.gripper.registers import SLOWEST
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.evaluation import carry_checks, grip_checks, twist
+from robotiq_sim_bridge.evaluation import carry_checks, firmware_checks, grip_checks, twist
 from robotiq_sim_bridge.evaluation.rows import Row, Sample, Sweep
 from robotiq_sim_bridge.evaluation.trial import Trial
 
@@ -22,11 +24,14 @@ CHECKS: dict[str, Callable[[Trial, Sweep], Iterator[Row]]] = {
     "payload": carry_checks.payload_rows,
     "shaking": carry_checks.shaking_rows,
 }
+HARDWARE_CHECKS = {**CHECKS, "firmware": firmware_checks.firmware_rows}
 
 
 def measure(group: str, trial: Trial, sweep: Sweep) -> list[Row]:
     """The group's rows. A simulation that blows up is a miss, and the next group still runs."""
+    if trial.simulation.options.behavior == "hardware":
+        sweep = dataclasses.replace(sweep, speeds=tuple(speed for speed in sweep.speeds if speed >= SLOWEST))
     try:
-        return list(CHECKS[group](trial, sweep))
+        return list(HARDWARE_CHECKS[group](trial, sweep))
     except BridgeError as error:
         return [Row(group, str(error), "", math.nan, "", (Sample(str(error), math.nan, math.nan),))]

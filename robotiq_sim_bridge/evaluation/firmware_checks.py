@@ -19,8 +19,6 @@ _LOAD = 100.0  # N, which is five times the weakest grip, and too little for a p
 
 
 def firmware_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
-    if trial.simulation.options.behavior != "hardware":
-        return
     weakest = trial.gripper.min_force
     firmer = [force for force in sweep.forces if force > weakest]
 

@@ -21,6 +21,7 @@ def subject(options: SimulationOptions) -> dict[str, str | float]:
         "linkage": "compliant" if options.compliant else "parallel",
         "fingertip": options.fingertip,
         "physics_rate": options.physics_rate,
+        "behavior": "hardware" if options.behavior == "hardware" else "",
         "gripper_usd": options.gripper_usd,
         "tuning": options.tuning,
     }

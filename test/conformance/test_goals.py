@@ -174,3 +174,49 @@ def test_when_the_object_goes_the_fingers_travel_on_at_the_goals_speed(trial, fo
     assert {state.detection for state in midway} == {Detection.MOVING}
     assert history[-1].gap == pytest.approx(0.01, abs=4e-4)
     assert history[-1].detection is Detection.AT_TARGET
+
+
+def stream(trial, forces):
+    """Sends close goals at 50 Hz, and returns the state at the end of each."""
+    history = []
+    for force in forces:
+        trial.simulation.gripper.command(GripGoal(1, 0.0, force))
+        history.append(trial.wait(0.02))
+    return history
+
+
+def test_a_stream_of_goals_with_noisy_forces_stalls_and_follows_a_ramp(trial):
+    trial.start(trial.block())
+    history = stream(trial, 60 + np.random.default_rng(0).uniform(-0.01, 0.01, 50))
+    assert {result.outcome for result in trial.simulation.gripper.take_results()[-15:]} == {"stalled"}
+    assert {state.detection for state in history[-15:]} == {Detection.STOPPED_CLOSING}
+    trial.grip(0.0, 200)
+    history = stream(trial, np.linspace(200, 40, 50))
+    assert history[-1].force == pytest.approx(40, rel=0.05)
+    assert {state.detection for state in history} == {Detection.STOPPED_CLOSING}
+
+
+def test_open_tips_that_are_pressed_into_the_table_have_detected_no_object(trial):
+    trial.start()
+    tips = 0.004 + trial.simulation.rig.linkage.advance(0.8)  # above the table
+    trial.move(0.5, z=-tips - 0.0025)
+    history = trial.run(0.4)
+    assert sum(contact.force for contact in trial.simulation.contacts()) > 5
+    assert {state.detection for state in history} == {Detection.AT_TARGET}
+
+
+@pytest.mark.parametrize("lowered", [0.008, 0.012])
+def test_fingers_that_the_table_has_curled_reach_a_goal_only_if_the_pads_do(trial, lowered):
+    if not trial.simulation.options.compliant:
+        pytest.skip("The parallel linkage does not curl.")
+    trial.start()
+    trial.move(0.4, z=-lowered)
+    pressed = trial.grip(0.0, 127)
+    trial.move(0.5, z=0.05)
+    for grip in (pressed, trial.grip(0.0, 127)):
+        assert grip.result.outcome is not GripOutcome.ABORTED
+        if grip.result.outcome is GripOutcome.REACHED:
+            assert grip.result.gap < 0.001
+            assert trial.pad_tilt(grip.history[-1]) < 0.1
+    opened = trial.grip(0.085, 127)
+    assert (opened.result.outcome, opened.result.gap) == ("reached", pytest.approx(0.085, abs=0.001))

@@ -1,7 +1,4 @@
-"""Replays the gripper's commands in the DROID data set. As a script, it draws the manual's plot.
-
-    ./run test test/wire/test_droid.py --basetemp=/tmp/droid    # leaves the plot there
-"""
+"""Replays the commands that the DROID data set recorded for a real 2F-85."""
 
 import csv
 import itertools
@@ -60,7 +57,9 @@ def replay(trial, stroke):
         simulation.step(simulation.steps_per_tick)
     start, samples = simulation.time, [(0.0, stroke.real[0])]
     # A command that pressed on an object at the standstill must not move the empty fingers.
-    pressing = itertools.takewhile(lambda pair: pair[0] > pair[1], zip(stroke.commands[:3], stroke.real))
+    pressing = itertools.takewhile(
+        lambda pair: pair[0] > pair[1], zip(stroke.commands[:3], stroke.real[:3], strict=True)
+    )
     skipped = len(list(pressing)) if stroke.real[0] > 5 else 0
     for index, command in enumerate(stroke.commands):
         if index >= skipped:
@@ -84,3 +83,24 @@ def steady_speed(traces, direction):
         fast = change > 8
         steps += change[1:-1][fast[:-2] & fast[1:-1] & fast[2:]].tolist()
     return RATE * float(np.mean(steps))
+
+
+def plot(strokes, delay, file):
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(10, 4.6), layout="constrained")
+    long = [each for each in strokes if np.ptp(each.real) > 20]
+    for axes, half in zip(figure.subplots(2), (long[: len(long) // 2], long[len(long) // 2 :]), strict=True):
+        start = 0.0
+        for each in half:
+            times = start + np.arange(len(each.real)) / RATE
+            axes.step(times, each.commands, where="post", color="0.75", linewidth=1, label="commanded")
+            axes.plot(times, each.real, "o", color="black", markersize=2.5, label="real gripper")
+            axes.plot(times, each.sampled(delay), color="tab:red", label=f"simulated, {delay:g} s later")
+            start = times[-1] + 0.3
+        axes.set(ylabel="position (counts)")
+        axes.spines[["top", "right"]].set_visible(False)
+    axes.set(xlabel="time (s), with the standstills cut out")
+    handles, labels = axes.get_legend_handles_labels()
+    figure.legend(handles[:3], labels[:3], loc="outside upper center", ncols=3, frameon=False)
+    figure.savefig(file, dpi=90)

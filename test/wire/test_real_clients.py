@@ -93,7 +93,10 @@ def test_airo_robots(cell, places, client):
     assert cell.gripper.gap == pytest.approx(0.06, abs=0.005)
     block(cell, 0.01)
     client("g.close().wait()")
-    assert client("g.is_an_object_grasped(), g.get_current_width()") == [True, pytest.approx(0.01, abs=0.0015)]
+    assert client("g.is_an_object_grasped(), g.get_current_width()") == [
+        True,
+        pytest.approx(0.01, abs=0.0015),
+    ]
     cell.delete("block")
     client("until(lambda: not g.is_an_object_grasped())")
     assert cell.gripper.gap < 0.002
