@@ -13,10 +13,11 @@ from pxr import Usd
 from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel, compile_spec
 from robotiq_sim_bridge.backends.newton.contacts import owner_paths, pressing_contacts
 from robotiq_sim_bridge.backends.newton.empty_cell import EmptyCells
+from robotiq_sim_bridge.backends.newton.light_parts import harden_light_parts
 from robotiq_sim_bridge.backends.newton.objects import add_objects
 from robotiq_sim_bridge.backends.newton.pads import add_pad_pairs
 from robotiq_sim_bridge.backends.newton.readback import read_back
-from robotiq_sim_bridge.backends.newton.sliding import pads_slide, step_sliding
+from robotiq_sim_bridge.backends.newton.stepper import Stepper
 from robotiq_sim_bridge.backends.protocol import Engine, PadState
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.contact import Contact
@@ -26,7 +27,6 @@ from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.rig import CellStage
 from robotiq_sim_bridge.tuning.attributes import Readback
 
-_SLIDING_CHECK = 10  # Steps between looks, which are not free.
 _W_LAST = np.array([0, 1, 2, 4, 5, 6, 3])
 _DIVERGED = slice(int(mujoco.mjtWarning.mjWARN_BADQPOS), int(mujoco.mjtWarning.mjWARN_BADQACC) + 1)
 
@@ -65,11 +65,12 @@ class NewtonEngine:
         self._arm_order = np.argsort(self._arm_controls)
         self._pad_views = [(data.xpos[pad], data.xquat[pad], data.cfrc_ext[pad]) for pad in pads]
         self._owners = owner_paths(compiled)
+        self._stepper = Stepper(model, data, self._objects.tolist())
         self.reset()
 
     def reset(self) -> None:
         mujoco.mj_resetData(self.model, self.data)
-        self._steps, self._take_step = 0, mujoco.mj_step
+        self._stepper.reset()
         self._forces_known = self._derived = False
 
     def drive_gripper(self, velocity: float, max_torque: float) -> None:
@@ -77,13 +78,7 @@ class NewtonEngine:
         self._gripper_limit[0], self._gripper_limit[1] = -max_torque, max_torque
 
     def step(self, arm_targets: Array) -> None:
-        model, data, controls, steps = self.model, self.data, self._arm_ctrl, self._steps
-        for controls[:] in arm_targets.take(self._arm_order, 1):
-            self._take_step(model, data)
-            steps += 1
-            if not steps % _SLIDING_CHECK:
-                self._take_step = step_sliding if pads_slide(model, data) else mujoco.mj_step
-        self._steps = steps
+        self._stepper.step(self._arm_ctrl, arm_targets.take(self._arm_order, 1))
         self._forces_known, self._derived = True, False
         if any(self._warnings.tolist()):
             raise BridgeError(
@@ -139,6 +134,7 @@ class NewtonEngine:
         self.data.qpos[start : start + 7] = (*pose.position, w, x, y, z)
         origin = subtract(twist.linear, cross(twist.angular, pose.rotate(self.model.body_ipos[body])))
         self.data.qvel[self._object_dofs[index]] = (*origin, *pose.unrotate(twist.angular))
+        self._stepper.check_spins()
         self._forces_known = self._derived = False
 
     def apply_wrench(self, index: int, wrench: Wrench) -> None:
@@ -161,7 +157,9 @@ class NewtonEngine:
     def _compile(self, stage: CellStage) -> CompiledModel:
         spec, usd = self._empty_cells.spec(stage), Usd.Stage.Open(str(stage.file))
         add_pad_pairs(spec, usd, stage.rig.pads, add_objects(spec, usd))
-        return compile_spec(spec)
+        compiled = compile_spec(spec)
+        harden_light_parts(compiled.model, [compiled.bodies[path] for path in stage.objects])
+        return compiled
 
     def _actuator(self, joint: int, velocity: bool) -> int:
         """Newton splits a drive into a position actuator, if it has stiffness, and a velocity actuator."""

@@ -6,8 +6,18 @@ play, impratio and the stiff coupling of the fingers, are attributes here.
 
 from __future__ import annotations
 
+import math
+
 from pxr import Usd, UsdPhysics
 
+from robotiq_sim_bridge.backends.newton.contact_layer import (
+    TABLE_PRIORITY,
+    add_twist_friction,
+    solref,
+    tune_colliders,
+    tune_object,
+    tune_pad,
+)
 from robotiq_sim_bridge.robot.arm import Arm
 from robotiq_sim_bridge.robot.gripper import SIDES, Gripper
 from robotiq_sim_bridge.scene.scene import Scene
@@ -25,18 +35,7 @@ MIN_LINK_INERTIA = 1e-4
 STOP_DAMPING = 0.02  # N·m·s/rad. It keeps the fingertips from flicking when the fingers start and stop.
 
 PAD_SKIN = 0.0
-CONTACT_TIME_CONSTANT = 0.004
-CONTACT_DAMPING_RATIO = 2.5
-# MuJoCo's regulariser, in 1/kg. A contact that is hard from the first touch flickers on and off.
-TOUCH_COMPLIANCE, PRESSED_COMPLIANCE = 0.3, 0.02
-PRESSED_DEPTH = 2e-4  # m
-PAD_INVERSE_MASS = 5.0  # 1/kg, as MuJoCo works it out for a pad on its linkage
 FRICTION_STIFFNESS = 50.0  # impratio. With the guide's 10, a heavy object creeps more than 0.5 mm in 10 s.
-PAD_NORMAL_DAMPING_SCALE = 0.2  # The rotor is stopped over five steps and not in one.
-PAD_FRICTION_DAMPING = 1.6  # Per step. At 2 a swung object would not drift at all, but friction would ring.
-
-# In a contact, the collider with the higher priority decides the friction and the stiffness.
-_ROBOT_PRIORITY, _OBJECT_PRIORITY, _TABLE_PRIORITY = 0, 1, 2
 
 
 def tune_scene(stage: Usd.Stage, scene: Scene, time_step: float) -> None:
@@ -54,10 +53,10 @@ def tune_scene(stage: Usd.Stage, scene: Scene, time_step: float) -> None:
         "mjc:flag:multiccd": ("uniform bool", True),
     }
     authoring.apply(stage.GetPrimAtPath(paths.PHYSICS_SCENE), ["NewtonSceneAPI", "MjcSceneAPI"], solver)
-    tune_colliders(stage.GetPrimAtPath(paths.TABLE), time_step, _TABLE_PRIORITY)
+    tune_colliders(stage.GetPrimAtPath(paths.TABLE), time_step, TABLE_PRIORITY)
     for item, path in zip(scene, object_paths(scene), strict=True):
         prim = stage.GetPrimAtPath(path)
-        tune_colliders(prim, time_step, _OBJECT_PRIORITY, 0.0 if item.fixed else 1 / item.inertial.mass)
+        tune_object(prim, time_step, math.inf if item.fixed else item.inertial.mass)
         if not item.gravity and not item.fixed:
             authoring.apply(prim, [], {"mjc:gravcomp": ("uniform float", 1.0)})
 
@@ -93,37 +92,15 @@ def tune_gripper(stage: Usd.Stage, prims: GripperPrims, time_step: float) -> Non
 
 
 def follow_overrides(stage: Usd.Stage, overrides: Overrides) -> None:
-    """Nothing here is derived from a value that can be tuned."""
-
-
-def tune_colliders(
-    body: Usd.Prim, time_step: float, priority: int = _ROBOT_PRIORITY, inverse_mass: float = PAD_INVERSE_MASS
-) -> None:
-    contact: Attributes = {
-        "mjc:solref": _solref(CONTACT_TIME_CONSTANT, CONTACT_DAMPING_RATIO, time_step),
-        "mjc:solimp": ("uniform double[]", _contact_impedance(inverse_mass)),
-        "mjc:priority": ("uniform int", priority),
-        # Newton would otherwise look for contacts 10 cm ahead, which costs time and changes nothing.
-        "newton:contactGap": ("float", 0.0),
-    }
-    for collider in authoring.colliders_under(body):
-        authoring.apply(collider, ["NewtonCollisionAPI", "MjcCollisionAPI"], contact)
-
-
-def tune_pad(body: Usd.Prim, time_step: float) -> None:
-    """Read by `backends/newton/pads.py`. Isaac Sim passes over these, and has the plain contact."""
-    damping: Attributes = {
-        "robotiq_sim:normalDampingScale": ("uniform double", PAD_NORMAL_DAMPING_SCALE),
-        "robotiq_sim:frictionDamping": ("uniform double", PAD_FRICTION_DAMPING / time_step),
-    }
-    for collider in authoring.colliders_under(body):
-        authoring.apply(collider, [], damping)
+    for path, name in overrides:
+        if name == "material.friction" and path.startswith(f"{paths.OBJECTS}/"):
+            add_twist_friction(stage.GetPrimAtPath(path))
 
 
 def tune_hinge(joint: Usd.Prim, armature: float, time_step: float) -> None:
     attributes: Attributes = {
         "mjc:armature": ("uniform double", armature),
-        "mjc:solreflimit": _solref(LINKAGE_TIME_CONSTANT, 1.0, time_step),
+        "mjc:solreflimit": solref(LINKAGE_TIME_CONSTANT, 1.0, time_step),
         "mjc:solimplimit": ("uniform double[]", LINKAGE_IMPEDANCE),
     }
     authoring.apply(joint, ["MjcJointAPI"], attributes)
@@ -148,20 +125,8 @@ def add_spring(joint: Usd.Prim, gripper: Gripper, direction: float) -> None:
     authoring.apply(joint, [], spring)
 
 
-def _contact_impedance(inverse_mass: float) -> tuple[float, ...]:
-    """MuJoCo's contacts are as soft as the bodies are light. With this, a pad is as hard on anything."""
-    both = inverse_mass + PAD_INVERSE_MASS
-    touch, pressed = (min(both / (both + give), 0.9999) for give in (TOUCH_COMPLIANCE, PRESSED_COMPLIANCE))
-    return (touch, pressed, PRESSED_DEPTH, 0.5, 2.0)
-
-
 def _equality(time_step: float) -> Attributes:
     return {
-        "mjc:solref": _solref(LINKAGE_TIME_CONSTANT, 1.0, time_step),
+        "mjc:solref": solref(LINKAGE_TIME_CONSTANT, 1.0, time_step),
         "mjc:solimp": ("uniform double[]", LINKAGE_IMPEDANCE),
     }
-
-
-def _solref(time_constant: float, damping_ratio: float, time_step: float) -> tuple[str, tuple[float, float]]:
-    """A time constant under two steps is unstable."""
-    return "uniform double[]", (max(time_constant, 2 * time_step), damping_ratio)

@@ -71,10 +71,10 @@ def _add_geom(spec: mujoco.MjSpec, body: Any, prim: Usd.Prim, frame: Gf.Transfor
         conaffinity=_EVERYTHING,
         friction=(
             authored(material, "physics:dynamicFriction"),
-            authored(material, "newton:torsionalFriction") or 0.005,
+            authored(material, "newton:torsionalFriction"),
             _ROLLING_FRICTION,
         ),
-        condim=authored(prim, "mjc:condim") or 3,
+        condim=authored(prim, "mjc:condim"),
         priority=authored(prim, "mjc:priority"),
         solref=np.array(authored(prim, "mjc:solref")),
         solimp=np.array(authored(prim, "mjc:solimp")),

@@ -14,18 +14,18 @@ from typing import Any
 import mujoco
 from pxr import Usd
 
+from robotiq_sim_bridge.backends.newton.contact_layer import FRICTION_DAMPING, HARDENING, NORMAL_DAMPING_SCALE
 from robotiq_sim_bridge.stage.attribute_values import authored
-
-NORMAL_DAMPING_SCALE = "robotiq_sim:normalDampingScale"
-FRICTION_DAMPING = "robotiq_sim:frictionDamping"
 
 
 def add_pad_pairs(spec: mujoco.MjSpec, stage: Usd.Stage, pads: Sequence[str], objects: Sequence[Any]) -> None:
     """`pads` are the paths of their bodies, and `objects` are geoms."""
+    hardenings = [authored(stage.GetPrimAtPath(other.name), HARDENING) for other in objects]
     for pad in (geom for body in pads for geom in spec.body(body).geoms):
         prim = stage.GetPrimAtPath(pad.name)
-        scale, friction_damping = authored(prim, NORMAL_DAMPING_SCALE), authored(prim, FRICTION_DAMPING)
-        for other in objects:
+        pad_scale, friction_damping = authored(prim, NORMAL_DAMPING_SCALE), authored(prim, FRICTION_DAMPING)
+        for other, hardening in zip(objects, hardenings, strict=True):
+            scale = pad_scale * hardening
             # All else is as MuJoCo would have it: the object has the higher priority, and so decides.
             time_constant, damping_ratio = other.solref
             sliding, twisting, _ = other.friction

@@ -38,7 +38,7 @@ def every_kind():
         Collider("stick", Capsule(0.005, 0.04), Pose.from_rpy((0, 0, 0.03), (0, 0.5, 0))),
     )
     return (
-        item("a", "box", 0.01, 0.02, 0.03, rpy=(0.1, 0.2, 0.3), mass=0.002),
+        item("a", "box", 0.01, 0.02, 0.03, rpy=(0.1, 0.2, 0.3), mass=0.007),
         item("cup", "cup", 0.07, 0.09, 0.003, friction=0.4),
         item("ball", "sphere", 0.03, gravity=False),
         dataclasses.replace(item("post", "cylinder", 0.03, 0.1, fixed=True), pose=Pose.about((1, 0, 0), 1)),

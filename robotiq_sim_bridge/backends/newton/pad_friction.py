@@ -1,0 +1,98 @@
+"""Corrects MuJoCo's friction on a pad that is near to slipping. Until then, neither fault shows.
+
+MuJoCo puts a flat contact's load on the corners of the overlap, so a pinch holds nearly twice the twist that
+evenly pressed rubber does. Here the points are drawn in to the overlap's mean radius.
+
+Its friction is also convex: a contact that slides is pushed apart, by its friction coefficient times the
+slip. A sliding pad would hop, and its force would swing between zero and twice the request. De Saxcé's
+correction takes that push out of the contact's reference acceleration, which leaves Coulomb's law.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import mujoco
+import numpy as np
+from numpy.typing import NDArray
+
+from robotiq_sim_bridge.geometry.pose import Array
+
+Step = Callable[[mujoco.MjModel, mujoco.MjData], None]
+
+MEAN_RADIUS = 0.53
+"""Of an evenly pressed rectangle, as a share of its corners' radius: 0.50 for a line, 0.54 for a square."""
+_LOADED = 0.45  # The share of its friction that a corner may use. Below it, a point drawn in would hold too.
+_SLIDING = 1e-3  # m/s
+_ELLIPTIC = int(mujoco.mjtCone.mjCONE_ELLIPTIC)
+
+
+def choose_step(model: mujoco.MjModel, data: mujoco.MjData) -> Step:
+    """The cheapest step that is right for the pads' contacts as the last step left them."""
+    contacts = data.contact
+    ours = _pad_contacts(contacts)
+    if not len(ours):
+        return mujoco.mj_step
+    if model.opt.cone != _ELLIPTIC:  # A pyramid's rows are not the normal and the friction.
+        return step_loaded
+    rows, frictions = contacts.efc_address[ours].tolist(), contacts.friction[ours, 0].tolist()
+    forces, speeds, step = data.efc_force.tolist(), data.efc_vel.tolist(), mujoco.mj_step
+    for row, friction in zip(rows, frictions, strict=True):
+        if row < 0:
+            continue
+        if speeds[row + 1] ** 2 + speeds[row + 2] ** 2 > _SLIDING**2:
+            return step_sliding
+        if forces[row + 1] ** 2 + forces[row + 2] ** 2 > (_LOADED * friction * forces[row]) ** 2:
+            step = step_loaded
+    return step
+
+
+def step_loaded(model: mujoco.MjModel, data: mujoco.MjData) -> None:
+    _begin_step(model, data)
+    mujoco.mj_step2(model, data)
+
+
+def step_sliding(model: mujoco.MjModel, data: mujoco.MjData) -> None:
+    contacts, ours = _begin_step(model, data)
+    ours = ours[contacts.efc_address[ours] >= 0]
+    rows = contacts.efc_address[ours]
+    slip_rows, friction = rows[:, None] + (1, 2, 3), contacts.friction[ours, :3]
+    reference = data.efc_aref
+    normal, achieved = reference[rows], np.zeros(data.nefc)
+    # The slip that is left is an outcome of the solve. Guess that friction takes none away, and refine once.
+    reference[rows] = normal - _lengths(friction * reference[slip_rows])
+    mujoco.mj_fwdActuation(model, data)
+    mujoco.mj_fwdAcceleration(model, data)
+    mujoco.mj_fwdConstraint(model, data)
+    mujoco.mj_mulJacVec(model, data, achieved, data.qacc)
+    reference[rows] = normal - _lengths(friction * (achieved - reference)[slip_rows])
+    mujoco.mj_step2(model, data)
+
+
+def _begin_step(model: mujoco.MjModel, data: mujoco.MjData) -> tuple[Any, NDArray[np.intp]]:
+    """The first half of a step, with the points between a pad and each collider drawn in."""
+    mujoco.mj_step1(model, data)
+    contacts = data.contact
+    ours = _pad_contacts(contacts)
+    if len(ours):
+        pairs = contacts.geom.take(ours, 0) @ (model.ngeom, 1)
+        # Towards the deepest points, so that an object that tips still bears on the overlap's edge.
+        weights = (pairs[:, None] == pairs) * (1e-12 + abs(contacts.dist.take(ours)))
+        points = contacts.pos.take(ours, 0)
+        centres = weights @ points / weights.sum(1, keepdims=True)
+        contacts.pos[ours] = centres + MEAN_RADIUS * (points - centres)
+        mujoco.mj_makeConstraint(model, data)
+        mujoco.mj_island(model, data)
+        mujoco.mj_projectConstraint(model, data)
+        mujoco.mj_referenceConstraint(model, data)
+    return contacts, ours
+
+
+def _pad_contacts(contacts: Any) -> NDArray[np.intp]:
+    """Only the pads' contact pairs have a friction damping."""
+    return contacts.solreffriction[:, 1].nonzero()[0]
+
+
+def _lengths(rows: Array) -> Array:
+    return np.sqrt((rows * rows).sum(1))
