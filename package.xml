@@ -31,6 +31,10 @@
   <!-- The engines go into an environment of their own, from robotiq_sim_bridge/environments/locks/. -->
   <exec_depend>python3-pip</exec_depend>
 
+  <test_depend>launch_pytest</test_depend>
+  <test_depend>python3-psutil</test_depend>
+  <test_depend>python3-pytest</test_depend>
+
   <export>
     <build_type>ament_python</build_type>
   </export>

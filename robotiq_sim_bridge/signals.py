@@ -122,6 +122,16 @@ def interrupt_deferred() -> Iterator[None]:
             signal.raise_signal(signal.SIGINT)
 
 
+@contextmanager
+def interrupt_handler_kept() -> Iterator[None]:
+    """For starting a library that takes Ctrl-C for itself."""
+    handler = signal.getsignal(signal.SIGINT)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
 class StopRequest:
     """Turns the signals that ask the node to end into the flag `made`."""
 

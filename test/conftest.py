@@ -1,9 +1,17 @@
 """Fixtures of real simulations."""
 
+import os
 import signal
 
 import pytest
+from selection import pytest_collection_modifyitems, pytest_ignore_collect  # noqa: F401
 from trials import EVERY_ROBOT, open_trial
+
+from robotiq_sim_bridge.ros.domain import on_loopback
+
+_variables = on_loopback(os.environ, int(os.environ.get("ROS_DOMAIN_ID") or 0))
+os.environ.clear()
+os.environ.update(_variables)
 
 # Run as a script's background job, the suite would pass an ignored Ctrl-C on to all that it starts.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:

@@ -4,6 +4,7 @@ import dataclasses
 import re
 
 import pytest
+import yaml
 
 from robotiq_sim_bridge.environments.prefix import checkout
 from robotiq_sim_bridge.errors import BridgeError
@@ -16,6 +17,13 @@ def test_the_bundled_parameter_file_holds_every_default():
     assert read_parameter_file(str(checkout() / "config/bridge.yaml"), "any") == dataclasses.asdict(
         Settings()
     )
+
+
+def test_a_parameter_file_of_the_first_release_opens_whole():
+    file = checkout() / "test/stored/parameters_1.yaml"
+    written = yaml.safe_load(file.read_text())["/**/robotiq_sim_bridge"]["ros__parameters"]
+    assert len(written) == 22
+    assert vars(read_settings(read_parameter_file(str(file), "left"))) == vars(Settings()) | written
 
 
 def test_a_dump_of_the_parameters_serves_as_a_parameter_file(tmp_path):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import math
 
-from robotiq_sim_bridge.environments.ros import run_in_ros
+from robotiq_sim_bridge.environments.jobs import become_job
+from robotiq_sim_bridge.environments.ros import find_ros
 from robotiq_sim_bridge.errors import BridgeError
 
 
@@ -19,13 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    numbers = {name: getattr(arguments, name) for name in ("gap", "force", "speed", "wait")}
-    for name, value in numbers.items():
-        if not math.isfinite(value):
+    for name in ("gap", "force", "speed", "wait"):
+        if not math.isfinite(value := getattr(arguments, name)):
             raise BridgeError(f"--{name} can't be {value}. Give a finite number.")
-    run_in_ros(
-        "robotiq_sim_bridge.cli.grip_client",
-        *(f"--{name}={value!r}" for name, value in numbers.items()),
-        f"--namespace={arguments.namespace}",
-        *(["--json"] if arguments.json else []),
-    )
+    become_job(find_ros(), "robotiq_sim_bridge.cli.grip_client:main", vars(arguments))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import sys
 import time
 from typing import Any
 
@@ -19,8 +18,6 @@ from rclpy.parameter import parameter_value_to_python
 from rclpy.signals import SignalHandlerOptions
 from rclpy.task import Future
 
-from robotiq_sim_bridge.cli.grip import add_arguments
-from robotiq_sim_bridge.cli.main import guarded
 from robotiq_sim_bridge.environments.cache import to_stderr
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.robot.gripper import Gripper
@@ -131,10 +128,8 @@ def _clamped(name: str, value: float, low: float, high: float, unit: str) -> flo
     return clamped
 
 
-def _main() -> int:
-    parser = argparse.ArgumentParser()
-    add_arguments(parser)
-    arguments = parser.parse_args()
+def main(flags: dict[str, Any]) -> int:
+    arguments = argparse.Namespace(**flags)
     namespace = str(TABLE["namespace"].parse("--namespace", arguments.namespace))
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     node = Node(f"robotiq_sim_grip_{os.getpid()}", namespace=namespace, start_parameter_services=False)
@@ -143,7 +138,3 @@ def _main() -> int:
     finally:
         node.destroy_node()
         rclpy.shutdown()
-
-
-if __name__ == "__main__":
-    sys.exit(guarded(_main))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from typing import TYPE_CHECKING
 
 from robotiq_sim_bridge.environments.jobs import become_job
@@ -12,7 +11,6 @@ from robotiq_sim_bridge.environments.ros import find_ros
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.signals import (
     admit_interrupts,
-    guarded,
     ignore_interrupts,
     leave_signals_to_event_loop,
 )
@@ -73,7 +71,3 @@ def launch(words: list[str]) -> int:
     status = int(service.run())
     ignore_interrupts()
     return status
-
-
-if __name__ == "__main__":
-    sys.exit(guarded(lambda: launch(sys.argv[1:])))

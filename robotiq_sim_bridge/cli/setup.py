@@ -8,8 +8,8 @@ import os
 from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.environments.cache import cache_dir, to_stderr
 from robotiq_sim_bridge.environments.engine import find_runtime
+from robotiq_sim_bridge.environments.jobs import run_job
 from robotiq_sim_bridge.environments.ros import find_ros
-from robotiq_sim_bridge.environments.steps import run_step
 from robotiq_sim_bridge.errors import BridgeError
 
 
@@ -24,14 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    to_stderr(find_ros(extras=("matplotlib", "viser")).reason)
+    to_stderr(find_ros(extras=("matplotlib", "viser", "pytest")).reason)
     newton = find_runtime("newton", "standalone")
     if arguments.backend != "newton":
         find_runtime(arguments.backend, "standalone")
-    to_stderr("Compiling Newton's kernels. The first time, this takes a minute or two.")
-    warm_up = newton.command("robotiq_sim_bridge.simulation.warm_up")
-    succeeded, output = run_step(warm_up, newton.environment, to_stderr)
-    if not succeeded:
-        raise BridgeError(f"Newton did not start:\n{output}\nDelete {cache_dir()} to install it afresh.")
+    to_stderr("Building the robot's model, so that the first start is quick.")
+    try:
+        run_job(newton, "robotiq_sim_bridge.simulation.warm_up:warm_up")
+    except BridgeError as error:
+        raise BridgeError(f"{error}\nDelete {cache_dir()} to install Newton afresh.") from None
     print(f"All is installed, in {cache_dir()}. Next: {os.environ['ROBOTIQ_SIM_COMMAND']} launch")
     return 0

@@ -15,16 +15,18 @@ from robotiq_sim_bridge.environments.testing.locking import write_lock
 from robotiq_sim_bridge.errors import BridgeError
 
 _ROOT = PACKAGE.parent
+# A file's tests share simulations, so they stay together. test/selection.py puts the slowest files first.
+_ON_EVERY_CORE = ("-n", "logical", "--maxprocesses", "4", "--dist", "loadfile", "--no-loadscope-reorder")
 _SELECTING = ("--lf", "--last-failed", "--co", "--collect-only", "--sw", "--stepwise")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [lint | lock NAME [UV OPTION ...] | PYTEST ARGUMENT ...]"
+    parser.usage = "%(prog)s [quick | lint | lock NAME [UV OPTION ...] | PYTEST ARGUMENT ...]"
     parser.add_argument(
         "words",
         nargs="*",
         metavar="ARGUMENT",
-        help="arguments that select tests run only those; `lint` runs all but the tests",
+        help="arguments that select tests run only those; `quick` leaves out the slow ones, and `lint` all",
     )
 
 
@@ -33,13 +35,14 @@ def run(arguments: argparse.Namespace) -> int:
     if words[:1] == ["lock"] and words[1:]:
         return write_lock(words[1], words[2:])
     suite = suite_runtime()
-    if any(map(_selects_tests, words)):
+    if words[:1] != ["quick"] and any(map(_selects_tests, words)):
         if not Path.cwd().is_relative_to(_ROOT) and not any(map(os.path.exists, words)):
             os.chdir(_ROOT)
         suite.hand_over("pytest", *words)
     steps = _lint_steps(suite)
     if words != ["lint"]:
-        steps["pytest"] = suite.command("pytest", "-n", "2", "--dist", "loadfile", "--durations=10", *words)
+        chosen = ["-m", *words] if words[:1] == ["quick"] else ["--durations=10", *words]
+        steps["pytest"] = suite.command("pytest", *_ON_EVERY_CORE, *chosen)
     failed = []
     for name, command in steps.items():
         to_stderr(f"== {name}")

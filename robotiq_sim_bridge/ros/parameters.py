@@ -15,9 +15,15 @@ from robotiq_sim_bridge.settings import NO_SETTINGS, NODE_NAME, TABLE, Setting, 
 from robotiq_sim_bridge.signals import LAUNCH_VARIABLE
 
 
+class _Reader(Node):
+    def declare_parameter(self, name: str, value: Any = None, *more: Any, **options: Any) -> Parameter:
+        """Where use_sim_time is not given, rclpy declares it as false. Our default is true."""
+        return super().declare_parameter(name, True if name == "use_sim_time" else value, *more, **options)
+
+
 def given_settings() -> Settings:
     """From the process's ROS arguments. A node has to read them, before the namespace of ours is known."""
-    reader = Node(
+    reader = _Reader(
         NODE_NAME,
         enable_rosout=False,
         start_parameter_services=False,
@@ -25,9 +31,6 @@ def given_settings() -> Settings:
     )
     try:
         given = {name: parameter.value for name, parameter in reader.get_parameters_by_prefix("").items()}
-        # Every node declares use_sim_time, as false, so only this tells whether the user gave it.
-        if "use_sim_time" not in reader._parameter_overrides:
-            del given["use_sim_time"]
     finally:
         reader.destroy_node()
     # The launch file has checked the names that are meant for us. Others are set for all nodes of a launch.

@@ -8,5 +8,6 @@ from robotiq_sim_bridge.scene.file import read_scene
 from robotiq_sim_bridge.simulation.simulation import Simulation
 from robotiq_sim_bridge.stage.options import SimulationOptions
 
-if __name__ == "__main__":
+
+def warm_up() -> None:
     Simulation(SimulationOptions(cache=str(cache_dir())), read_scene("cube", build_robot())).close()

@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -13,6 +14,7 @@ import pytest
 from bridge_process import READY
 
 from robotiq_sim_bridge.environments.clean import clean_environment, path_list
+from robotiq_sim_bridge.environments.index import uv_environment
 from robotiq_sim_bridge.environments.prefix import PACKAGE, import_folder
 from robotiq_sim_bridge.environments.testing import colcon_runtime
 from robotiq_sim_bridge.environments.uv import find_uv
@@ -70,20 +72,24 @@ def grasp(launch, robotiq_sim, **options):
             bridge.communicate(timeout=PATIENCE)
 
 
-def test_a_wheel_holds_every_file_and_grasps_on_humble_and_cyclone(source, tmp_path):
+def test_a_wheel_holds_the_product_serves_pytest_and_grasps_on_humble_and_cyclone(source, tmp_path):
     uv, folder = find_uv(print), tmp_path / "my env"
     # uv builds the wheel from the source distribution, so this covers both.
     output_of(uv, "build", "--no-cache", "--no-build-isolation", "--python", colcon_runtime().python, source)
     venv.create(folder, symlinks=True)
-    output_of(
-        uv, "pip", "install", "--no-cache", "--python", folder / "bin/python", *source.glob("dist/*.whl")
-    )
-    assert files_in(next(folder.glob(f"lib/*/site-packages/{PACKAGE.name}"))) == files_in(
-        source / PACKAGE.name
-    )
+    wheel = next(source.glob("dist/*.whl"))
+    output_of(uv, "pip", "install", "--python", folder / "bin/python", wheel, "pytest", env=uv_environment())
+    installed = files_in(next(folder.glob(f"lib/*/site-packages/{PACKAGE.name}")))
+    assert installed == {
+        file
+        for file in files_in(source / PACKAGE.name)
+        if "testing" not in file.parts and file.suffix != ".in"
+    }
     for name in ("launch", "config"):
         assert files_in(folder / "share" / PACKAGE.name / name) == files_in(source / name)
+    shutil.copy(source / "examples/test_grip.py", tmp_path)
     shutil.rmtree(source)
+    assert " passed" in output_of(folder / "bin/pytest", "test_grip.py", cwd=tmp_path, env=plain_shell())
 
     command = folder / "bin/robotiq-sim"
     choices = {"ROBOTIQ_SIM_ROS_DISTRO": "humble", "RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp"}
@@ -92,7 +98,9 @@ def test_a_wheel_holds_every_file_and_grasps_on_humble_and_cyclone(source, tmp_p
 
 
 @pytest.mark.parametrize("options", [[], ["--symlink-install"]], ids=["copied", "linked"])
-def test_colcon_builds_a_package_that_ros_finds_and_that_grasps(source, tmp_path, options):
+def test_colcon_builds_a_package_that_ros_finds_and_that_passes_its_tests_or_grasps(
+    source, tmp_path, options
+):
     workspace = source.parents[1]
     colcon = Path(colcon_runtime().python).with_name("colcon")
     output_of(colcon, "build", *options, cwd=workspace, env=plain_shell())
@@ -107,6 +115,11 @@ def test_colcon_builds_a_package_that_ros_finds_and_that_grasps(source, tmp_path
     where = f"import {PACKAGE.name} as package; print(package.__file__)"
     assert output_of("python3", "-c", where, env=sourced, cwd=tmp_path).startswith(str(workspace))
 
+    if not options:
+        output_of(colcon, "test", cwd=workspace, env=sourced)
+        summary = output_of(colcon, "test-result", "--verbose", cwd=workspace, env=sourced)
+        assert re.search(r"Summary: [1-9]\d+ tests, 0 errors, 0 failures", summary), summary
+        return
     has_ros2_launch = importlib.util.find_spec("ros2launch")
     launch = (
         ["ros2", "launch", PACKAGE.name, "gripper.launch.py"]

@@ -1,11 +1,10 @@
 """An ordinary rclpy client of the bridge. It spins only while a test waits."""
 
-import os
 import time
 from contextlib import contextmanager
 
 import rclpy
-from bridge_process import LOOPBACK, PATIENCE
+from bridge_process import PATIENCE
 from control_msgs.action import GripperCommand, ParallelGripperCommand
 from rcl_interfaces.srv import SetParameters
 from rclpy.action import ActionClient
@@ -68,7 +67,6 @@ class BridgeClient:
     """A context manager. Names are relative to `namespace`. `log` is the bridge's."""
 
     def __init__(self, domain, log=None, namespace="", gripper_action="command"):
-        os.environ.update(LOOPBACK)
         self.domain, self.log = domain, log
         self._context = Context()
         rclpy.init(

@@ -1,5 +1,6 @@
 """Runs the real launch file as a process, on loopback and on a ROS domain of its own."""
 
+import json
 import os
 import signal
 import subprocess
@@ -15,9 +16,6 @@ from robotiq_sim_bridge.ros.domain import on_loopback
 PATIENCE = 120  # seconds of wall time for anything but a start, on a machine that is loaded many times over
 START_PATIENCE = 600
 READY = "]: ready"
-LOOPBACK = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
-if os.environ.get("ROS_DISTRO") == "humble":
-    LOOPBACK["ROS_LOCALHOST_ONLY"] = "1"
 
 
 def launch_words(arguments):
@@ -52,9 +50,9 @@ class BridgeProcess:
 
     def __init__(self, domain, arguments=None, environment=None, command=None):
         self.environment = {**on_loopback(os.environ, domain), **(environment or {})}
-        launch = [sys.executable, "-m", "robotiq_sim_bridge.cli.launch", *launch_words(arguments or {})]
+        job = ["robotiq_sim_bridge.cli.launch:launch", json.dumps([launch_words(arguments or {})])]
         self.process = subprocess.Popen(
-            command or launch,
+            command or [sys.executable, "-m", "robotiq_sim_bridge.environments.job_entry", *job],
             env={**self.environment, "PYTHONUNBUFFERED": "1"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

@@ -6,7 +6,7 @@ A module opts in with `globals().update(launch_pytest_names())`, as launch_pytes
 import importlib.util
 
 import pytest
-from bridge_process import LOOPBACK, READY, Log, launch_words
+from bridge_process import READY, Log, launch_words
 from launch import LaunchDescription, LaunchService
 from launch.actions import IncludeLaunchDescription, RegisterEventHandler, SetEnvironmentVariable
 from launch.event_handlers import OnProcessExit, OnProcessIO
@@ -38,12 +38,11 @@ def launch_pytest_names():
             log.add(event.text.decode())
             return begin_tests() if READY in log.text else None
 
-        variables = {**LOOPBACK, "ROS_DOMAIN_ID": str(shared_domain)}
         source = PythonLaunchDescriptionSource(str(share_folder() / "launch" / "gripper.launch.py"))
         arguments = [word.split(":=", 1) for word in launch_words(launch_arguments)]
         description = LaunchDescription(
             [
-                *(SetEnvironmentVariable(name, value) for name, value in variables.items()),
+                SetEnvironmentVariable("ROS_DOMAIN_ID", str(shared_domain)),
                 RegisterEventHandler(OnProcessIO(on_stdout=on_output, on_stderr=on_output)),
                 RegisterEventHandler(OnProcessExit(on_exit=begin_tests)),
                 IncludeLaunchDescription(source, launch_arguments=arguments),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import signal
 import sys
 from functools import cache
 
@@ -10,6 +9,7 @@ import isaacsim  # noqa: F401  It puts the extension below on the path.
 from isaacsim.simulation_app import SimulationApp
 
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.signals import interrupt_handler_kept
 
 # The detector ends an application that has not been updated for 120 s, and a headless one never is.
 _NO_HANG_DETECTOR = "--/app/hangDetector/enabled=false"
@@ -20,12 +20,13 @@ _PRISM_CYLINDERS = "--/physics/collisionApproximateCylinders=true"
 @cache
 def application(headless: bool) -> SimulationApp:
     """It lasts as long as the process, as closing it would end the process with it."""
-    interrupt = signal.getsignal(signal.SIGINT)
     arguments, sys.argv = sys.argv, sys.argv[:1]  # Kit would take ours for its own.
     settings = [_NO_HANG_DETECTOR, _PRISM_CYLINDERS]
-    app = SimulationApp({"headless": headless, "disable_viewport_updates": headless, "extra_args": settings})
+    with interrupt_handler_kept():  # Kit's own exits with success.
+        app = SimulationApp(
+            {"headless": headless, "disable_viewport_updates": headless, "extra_args": settings}
+        )
     sys.argv = arguments
-    signal.signal(signal.SIGINT, interrupt)  # Kit's handler exits with success.
     return app
 
 

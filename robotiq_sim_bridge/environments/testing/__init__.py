@@ -22,9 +22,7 @@ def suite_runtime() -> Runtime:
     ros = (sourced_ros([str(python)]) if prefer_sourced else None) or bundled_ros(python)
     engine = clean_environment()
     ros.environment.update({name: engine[name] for name in ("WARP_CACHE_PATH", "OPENBLAS_NUM_THREADS")})
-    ros.environment.update(OMNICLIENT_HUB_MODE="disabled", ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
-    if ros.environment.get("ROS_DISTRO") == "humble":
-        ros.environment["ROS_LOCALHOST_ONLY"] = "1"
+    ros.environment.update(OMNICLIENT_HUB_MODE="disabled", PYTEST_TIMEOUT="900")
     return ros
 
 

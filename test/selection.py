@@ -1,0 +1,55 @@
+"""Which tests are quick, which a ROS 2 workspace runs, and in what order the files go."""
+
+import importlib.util
+from pathlib import Path
+
+import pytest
+
+TESTS = Path(__file__).resolve().parent
+# All that `colcon test` runs. These need no more than ROS 2 and pytest: Newton has its own environment.
+IN_A_WORKSPACE = ("../examples", "files/test_yaml_file.py", "ros/test_gripper_actions.py")
+QUICK = (
+    *IN_A_WORKSPACE,
+    *("control", "files", "geometry", "robot", "scene", "session", "simulation", "tuning", "wire"),
+    *(
+        "test_settings.py",
+        "api/test_cell.py",
+        "cli/test_main_verbs.py",
+        "conformance/test_holding.py",
+    ),
+    "ros/test_arm_action.py",
+)
+# These start first, so that no core is left to finish one of them alone.
+SLOWEST = (
+    "conformance",
+    "backends/isaac",
+    "install",
+    "ros/test_reliability.py",
+    "stage/asset",
+    "export",
+    "ros",
+)
+
+HAS_THE_SUITES_TOOLS = all(map(importlib.util.find_spec, ("newton", "hypothesis", "playwright")))
+
+
+def pytest_ignore_collect(collection_path):
+    wanted = any((TESTS / place).is_relative_to(collection_path.resolve()) for place in IN_A_WORKSPACE)
+    return None if wanted or HAS_THE_SUITES_TOOLS else True
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_collection_modifyitems(items):
+    """PhysX is in neither set, as it is installed only for those who ask for it."""
+    on_newton = [item for item in items if "physx" not in item.nodeid.lower()]
+    for item in on_newton:
+        if _among(item.path, QUICK):
+            item.add_marker("quick")
+    if not HAS_THE_SUITES_TOOLS:
+        items[:] = on_newton
+    yield
+    items.sort(key=lambda item: [not _among(item.path, [place]) for place in SLOWEST])
+
+
+def _among(path, places):
+    return any(path.resolve().is_relative_to((TESTS / place).resolve()) for place in places)
