@@ -37,7 +37,7 @@ def test_newtons_environment_imports_all_that_runs_there():
 
 
 @pytest.mark.parametrize(
-    ("folder", "extras"), [("ros", []), ("view", ["viser"]), ("examples", ["matplotlib"])]
+    ("folder", "extras"), [("ros", []), ("view", ["viser"]), ("api", [])]
 )
 def test_the_ros_environment_imports_all_that_runs_there(folder, extras, monkeypatch):
     monkeypatch.setenv(DISTRO_VARIABLE, "jazzy")
