@@ -2,18 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, overload
 
 from robotiq_sim_bridge.api import values
 from robotiq_sim_bridge.api.driver import Driver, Motion
-from robotiq_sim_bridge.control.arm.goal import ArmGoal, ArmOutcome, ArmResult
+from robotiq_sim_bridge.control.arm.goal import (
+    POSITION_CONTROLLER,
+    STILL,
+    TRAJECTORY_CONTROLLER,
+    VELOCITY_CONTROLLER,
+    ArmGoal,
+    ArmOutcome,
+    ArmResult,
+    JointCommand,
+    SwitchControllers,
+    UnlockProtectiveStop,
+)
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.pose import Pose, Wrench, add
+from robotiq_sim_bridge.geometry.spline import Waypoint
 from robotiq_sim_bridge.robot.arm import ARM_JOINTS
 from robotiq_sim_bridge.robot.gripper import GRASP_FRAME
 from robotiq_sim_bridge.robot.kinematics import Kinematics
 from robotiq_sim_bridge.robot.straight_line import GENTLE_TURN, gentle_duration, straight_line
+from robotiq_sim_bridge.session.messages import ZeroWrench
 
 _AT_TARGET = 0.002  # rad
 
@@ -27,6 +40,7 @@ class Arm:
     def __init__(self, driver: Driver) -> None:
         self._driver, self._kinematics = driver, Kinematics(driver.session.robot)
         self._home = self._target = driver.session.robot.home
+        self._streaming = False
 
     @property
     def joint_positions(self) -> tuple[float, ...]:
@@ -42,6 +56,32 @@ class Arm:
     def wrench(self) -> Wrench:
         """The load on the flange in `tool0`: `force` in newtons, and `torque` in newton metres."""
         return self._driver.view().snapshot.flange
+
+    @property
+    def crash(self) -> str | None:
+        """The bodies and the force of the latest contact above `force_limit` since the reset, or None."""
+        return self._driver.view().snapshot.arm.crash or None
+
+    @property
+    def protective_stop(self) -> bool:
+        """Whether a crash has stopped the arm, as it does under `behavior="hardware"`. Moves then raise."""
+        return self._driver.view().snapshot.arm.stopped
+
+    def unlock_protective_stop(self) -> None:
+        """Lets the arm move again. It may leave what it hit, and stops again if it presses harder."""
+        self._driver.call(UnlockProtectiveStop(self._driver.new_id()))
+
+    def zero_wrench(self) -> None:
+        """Until a reset, the present load on the flange reads as zero."""
+        self._driver.call(ZeroWrench(self._driver.new_id()))
+
+    def stream_positions(self, positions: Iterable[float]) -> None:
+        """Gives the forward position controller six angles in radians to head for, and lets no time pass."""
+        self._stream(POSITION_CONTROLLER, values.numbers("positions", positions, len(ARM_JOINTS)))
+
+    def stream_velocities(self, velocities: Iterable[float]) -> None:
+        """As `stream_positions`, with six velocities in rad/s. With no other for 0.25 s, the arm stops."""
+        self._stream(VELOCITY_CONTROLLER, values.numbers("velocities", velocities, len(ARM_JOINTS)))
 
     @overload
     def move_to(
@@ -138,12 +178,19 @@ class Arm:
         if duration is None:
             furthest = max(abs(end - start) for end, start in zip(target, self._start(), strict=True))
             duration = gentle_duration(furthest, GENTLE_TURN)
-        return self._move(
-            ArmGoal.move(target, values.seconds("duration", duration), self._driver.new_id()), wait
-        )
+        return self._move([Waypoint(values.seconds("duration", duration), target, STILL, STILL)], wait)
 
     def _forget_target(self) -> None:
-        self._target = self._home
+        self._target, self._streaming = self._home, False
+
+    def _stream(self, controller: str, command: Sequence[float]) -> None:
+        if self._driver.session.view.snapshot.arm.controller != controller:
+            self._activate(controller)
+        self._driver.call(JointCommand(self._driver.new_id(), controller, command))
+
+    def _activate(self, controller: str) -> None:
+        self._driver.call(SwitchControllers(self._driver.new_id(), (controller,), force=True))
+        self._streaming = controller != TRAJECTORY_CONTROLLER
 
     def _start(self) -> tuple[float, ...]:
         """Where the last move aimed, if the arm is there, so that small errors don't add up over moves."""
@@ -155,13 +202,13 @@ class Arm:
         self, start: tuple[float, ...], goal: Pose, duration: float | None, wait: bool
     ) -> Motion[None] | None:
         duration = None if duration is None else values.seconds("duration", duration)
-        return self._move(
-            ArmGoal(self._driver.new_id(), straight_line(self._kinematics, start, goal, duration)), wait
-        )
+        return self._move(straight_line(self._kinematics, start, goal, duration), wait)
 
-    def _move(self, goal: ArmGoal, wait: bool) -> Motion[None] | None:
-        motion = self._driver.begin(goal, _conclude)
-        self._target = tuple(goal.trajectory[-1].positions)
+    def _move(self, points: Sequence[Waypoint], wait: bool) -> Motion[None] | None:
+        if self._streaming:  # A controller that a ROS client has chosen stays, and the move is refused.
+            self._activate(TRAJECTORY_CONTROLLER)
+        motion = self._driver.begin(ArmGoal(self._driver.new_id(), points), _conclude)
+        self._target = tuple(points[-1].positions)
         return motion.wait() if wait else motion
 
 

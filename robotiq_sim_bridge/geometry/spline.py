@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -18,27 +19,57 @@ class Waypoint(NamedTuple):
     accelerations: Sequence[float] = ()
 
 
+@dataclass(frozen=True)
+class Knots:
+    """Waypoints as arrays, so that thousands cost little to check, send and join."""
+
+    times: Array
+    values: Array
+    """By point: a row of positions, of velocities and of accelerations. Zero where the point has none."""
+    derivatives: Array
+    """For each point: 0 with positions alone, 1 with velocities, 2 with accelerations too."""
+
+    @staticmethod
+    def of(points: Sequence[Waypoint]) -> Knots:
+        absent = (0.0,) * len(points[0].positions)
+        values = [[row if len(row) else absent for row in point[1:]] for point in points]
+        # Accelerations without velocities say nothing about the curve.
+        derivatives = [len(point.velocities) and 1 + bool(len(point.accelerations)) for point in points]
+        times = [point.time for point in points]
+        return Knots(np.array(times, float), np.array(values, float), np.array(derivatives, float))
+
+    def after(self, first: Waypoint) -> Knots:
+        """With one more point, before the others."""
+        head = Knots.of([first])
+        return Knots(
+            np.concatenate((head.times, self.times)),
+            np.concatenate((head.values, self.values)),
+            np.concatenate((head.derivatives, self.derivatives)),
+        )
+
+
 class Spline:
     """Linear between two points, cubic if both have velocities, quintic if both have accelerations too.
 
     Before its first point it stays at that point, and from its last point on it is at rest there.
     """
 
-    def __init__(self, points: Sequence[Waypoint]) -> None:
-        self._times = np.array([point.time for point in points], dtype=float)
+    def __init__(self, points: Knots | Sequence[Waypoint]) -> None:
+        knots = points if isinstance(points, Knots) else Knots.of(points)
+        self.times, self.end_time = knots.times, float(knots.times[-1])
         # The time after the last point is one more segment, which is constant.
-        self._spans = np.append(np.diff(self._times), 1.0)
-        self._coefficients = _coefficients(points, self._spans[:-1, None])
-        self._rest = self._coefficients[:2, -1].ravel()
+        self._spans = np.append(np.diff(self.times), 1.0)
+        self._coefficients = _coefficients(knots, self._spans[:-1, None])
+        self.rest = self._coefficients[:2, -1].ravel()
 
     def sample(self, times: Array) -> Array:
         """A row for each time: the positions, then the velocities."""
-        if (times >= self._times[-1]).all():
-            return np.tile(self._rest, (len(times), 1))
-        times = np.maximum(times, self._times[0])
-        segments = np.searchsorted(self._times, times, side="right") - 1
+        if times.min() >= self.end_time:
+            return np.tile(self.rest, (len(times), 1))
+        times = np.maximum(times, self.times[0])
+        segments = np.searchsorted(self.times, times, side="right") - 1
         spans = self._spans[segments, None]
-        fractions = (times - self._times[segments])[:, None] / spans
+        fractions = (times - self.times[segments])[:, None] / spans
         coefficients = self._coefficients.take(segments, axis=1)
         positions, slopes = coefficients[-1], np.zeros_like(coefficients[-1])
         for coefficient in coefficients[-2::-1]:
@@ -47,37 +78,27 @@ class Spline:
         return np.hstack((positions, slopes / spans))
 
 
-def _coefficients(points: Sequence[Waypoint], spans: Array) -> Array:
+# By the derivatives that both ends carry: the coefficients of powers 1 to 5, from the rise, the two
+# velocities and the two accelerations.
+_BASES = np.zeros((3, 5, 5))
+_BASES[0, 0, 0] = 1
+_BASES[1, :3, :3] = ((0, 1, 0), (3, -2, -1), (-2, 1, 1))
+_BASES[2] = ((0, 1, 0, 0, 0), (0, 0, 0, 1, 0), (10, -6, -4, -3, 1), (-15, 8, 7, 3, -2), (6, -3, -3, -1, 1))
+
+
+def _coefficients(knots: Knots, spans: Array) -> Array:
     """By power, segment and joint, of polynomials in the fraction of the segment that has passed."""
-    positions = np.array([point.positions for point in points], dtype=float)
-    absent = np.zeros(positions.shape[1])
-    velocities = np.array([point.velocities if len(point.velocities) else absent for point in points])
-    accelerations = np.array(
-        [point.accelerations if len(point.accelerations) else absent for point in points]
+    positions, velocities, accelerations = knots.values.transpose(1, 0, 2)
+    half_squares = spans**2 / 2
+    ends = (
+        np.diff(positions, axis=0),
+        velocities[:-1] * spans,
+        velocities[1:] * spans,
+        accelerations[:-1] * half_squares,
+        accelerations[1:] * half_squares,
     )
-    rise = np.diff(positions, axis=0)
-    v0, v1 = velocities[:-1] * spans, velocities[1:] * spans
-    a0, a1 = accelerations[:-1] * spans**2 / 2, accelerations[1:] * spans**2 / 2
-    zero = np.zeros_like(rise)
-    linear = (rise, zero, zero, zero, zero)
-    cubic = (v0, 3 * rise - 2 * v0 - v1, v0 + v1 - 2 * rise, zero, zero)
-    quintic = (
-        v0,
-        a0,
-        10 * rise - 6 * v0 - 4 * v1 - 3 * a0 + a1,
-        -15 * rise + 8 * v0 + 7 * v1 + 3 * a0 - 2 * a1,
-        6 * rise - 3 * v0 - 3 * v1 - a0 + a1,
-    )
-    derivatives = np.array([_derivatives(point) for point in points])
-    shared = np.minimum(derivatives[:-1], derivatives[1:])[:, None]
+    shared = np.minimum(knots.derivatives[:-1], knots.derivatives[1:]).astype(int)
     coefficients = np.zeros((6, *positions.shape))
     coefficients[0] = positions
-    coefficients[1:, :-1] = np.choose(shared, (linear, cubic, quintic))
+    coefficients[1:, :-1] = np.einsum("spe,esj->psj", _BASES[shared], ends)
     return coefficients
-
-
-def _derivatives(point: Waypoint) -> int:
-    """Accelerations without velocities say nothing about the curve."""
-    if not len(point.velocities):
-        return 0
-    return 2 if len(point.accelerations) else 1

@@ -17,7 +17,7 @@ from collections.abc import Callable
 from rclpy.executors import SingleThreadedExecutor
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.ros.arm.action import ArmAction
+from robotiq_sim_bridge.ros.arm.serve import serve_arm
 from robotiq_sim_bridge.ros.diagnostics import DiagnosticsPublisher
 from robotiq_sim_bridge.ros.gripper.actions import parallel_action_type
 from robotiq_sim_bridge.ros.gripper.serve import serve_gripper
@@ -66,7 +66,8 @@ class Bridge:
             EntityServices(node, simulation)
         else:
             node.report("The simulation control services are off: simulation_interfaces is missing.")
-        for action in (*serve_gripper(node, simulation), ArmAction(node, simulation)):
+        serve_arm(node, simulation)
+        for action in serve_gripper(node, simulation):
             simulation.on_frame(lambda _, sample, action=action: action.publish_feedback(sample))  # type: ignore[misc]
         warn_of_mismatched_clients(node, simulation.settings)
         self._spinning = True

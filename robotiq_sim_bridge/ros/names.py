@@ -52,6 +52,10 @@ class GripperNames:
     def pad_wrenches(self) -> tuple[str, str]:
         return self._own("left_fingertip/wrench"), self._own("right_fingertip/wrench")
 
+    @property
+    def pad_forces(self) -> tuple[str, str]:
+        return self._own("left_fingertip/force"), self._own("right_fingertip/force")
+
     def _own(self, name: str) -> str:
         return f"{self.gripper_controller}/{name}"
 

@@ -21,11 +21,11 @@ _REPEATS = 4  # A subscriber can be known here a moment before it is ready to re
 
 class Outputs:
     def __init__(self, node: Node, simulation: RemoteSimulation) -> None:
-        settings, prefix = simulation.settings, simulation.frame_prefix
+        settings = simulation.settings
         self._node, self._simulation = node, simulation
         self._description = DescriptionPublisher(node, simulation)
         self._clock = ClockTopic(node) if settings.publish_clock else None
-        self._states = StateTopics(node, simulation.robot, prefix)
+        self._states = StateTopics(node, simulation)
         self._transforms = TransformPublisher(node, simulation) if settings.publish_tf else None
         self._markers = MarkerPublisher(node, simulation.object_prefix)
         samples = sample_rate(settings.publish_rate)

@@ -15,9 +15,9 @@ from std_msgs.msg import Float64, UInt8
 
 from robotiq_sim_bridge.geometry.pose import Wrench
 from robotiq_sim_bridge.robot import gripper
-from robotiq_sim_bridge.robot.robot import PUBLISHED_JOINTS, Robot
-from robotiq_sim_bridge.ros import names
-from robotiq_sim_bridge.ros.remote_simulation import ros_time
+from robotiq_sim_bridge.robot.robot import PUBLISHED_JOINTS
+from robotiq_sim_bridge.ros.names import WRIST_WRENCH, GripperNames
+from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation, ros_time
 from robotiq_sim_bridge.simulation.snapshot import Snapshot
 
 STATES = QoSProfile(depth=10)
@@ -36,16 +36,17 @@ class ClockTopic:
 
 
 class StateTopics:
-    def __init__(self, node: Node, robot: Robot, frame_prefix: str) -> None:
-        hinges = robot.tree.hinges()
+    def __init__(self, node: Node, simulation: RemoteSimulation) -> None:
+        hinges, names = simulation.robot.tree.hinges(), GripperNames.of(simulation.settings)
         self._lower = np.array([hinges[name].lower for name in PUBLISHED_JOINTS])
         self._upper = np.array([hinges[name].upper for name in PUBLISHED_JOINTS])
-        self._joint_state = JointState(name=list(PUBLISHED_JOINTS))
+        self._joint_state = JointState(name=[simulation.joint(name) for name in PUBLISHED_JOINTS])
         self._joints = node.create_publisher(JointState, "joint_states", STATES)
-        self._gap = node.create_publisher(Float64, names.GAP, STATES)
-        self._detection = node.create_publisher(UInt8, names.OBJECT_DETECTION, STATES)
-        sensors = zip((*names.PAD_WRENCHES, names.WRIST_WRENCH), (*gripper.PADS, "tool0"), strict=True)
-        self._wrenches = [_WrenchTopic(node, topic, frame_prefix + frame) for topic, frame in sensors]
+        self._gap = node.create_publisher(Float64, names.gap, STATES)
+        self._detection = node.create_publisher(UInt8, names.object_detection, STATES)
+        self._pad_forces = [node.create_publisher(Float64, topic, STATES) for topic in names.pad_forces]
+        sensors = zip((*names.pad_wrenches, WRIST_WRENCH), (*gripper.PADS, "tool0"), strict=True)
+        self._wrenches = [_WrenchTopic(node, topic, simulation.frame(frame)) for topic, frame in sensors]
 
     def publish(self, stamp: Time, snapshot: Snapshot) -> None:
         if self._joints.get_subscription_count():
@@ -59,6 +60,9 @@ class StateTopics:
             self._joints.publish(message)
         for topic, wrench in zip(self._wrenches, (*snapshot.pads, snapshot.flange), strict=True):
             topic.publish(stamp, wrench)
+        for publisher, pad in zip(self._pad_forces, snapshot.pads, strict=True):
+            if publisher.get_subscription_count():
+                publisher.publish(Float64(data=float(pad.force[2])))
         if self._gap.get_subscription_count():
             self._gap.publish(Float64(data=float(snapshot.gap)))
         if self._detection.get_subscription_count():

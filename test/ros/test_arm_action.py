@@ -152,11 +152,11 @@ def test_the_table_makes_it_violate_a_tolerance(bridge, field, code):
 
 
 def test_minus_one_lifts_the_default_tolerances(bridge):
-    too_fast = point(0.1, HOME - (0, 1, 0, 0, 0, 0))
-    assert ending(send(bridge, arm_goal(too_fast))) == (
+    far_start = point(0, HOME - (0, 0.5, 0, 0, 0, 0)), point(1, HOME - (0, 1, 0, 0, 0, 0))
+    assert ending(send(bridge, arm_goal(*far_start))) == (
         GoalStatus.STATUS_ABORTED,
         Result.PATH_TOLERANCE_VIOLATED,
     )
     lifted = [JointTolerance(name=name, position=-1.0) for name in JOINTS]
-    goal = send(bridge, arm_goal(too_fast, path_tolerance=lifted, goal_time_tolerance=duration(-1)))
+    goal = send(bridge, arm_goal(*far_start, path_tolerance=lifted, goal_time_tolerance=duration(-1)))
     assert ending(goal) == (GoalStatus.STATUS_SUCCEEDED, Result.SUCCESSFUL)

@@ -1,19 +1,37 @@
-"""Where the arm should be at every physics step, from the state in which a goal or a stop finds it."""
+"""What feeds the servo: where the arm should be at every physics step."""
 
 from __future__ import annotations
 
+import math
+from dataclasses import replace
+from typing import Protocol
+
 import numpy as np
 
-from robotiq_sim_bridge.control.arm.goal import JOINTS, STILL, ArmGoal
+from robotiq_sim_bridge.control.arm.goal import JOINTS, STILL
 from robotiq_sim_bridge.geometry.pose import Array
-from robotiq_sim_bridge.geometry.spline import Spline, Waypoint
+from robotiq_sim_bridge.geometry.spline import Knots, Spline, Waypoint
 from robotiq_sim_bridge.robot.arm import Arm
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 BRAKING = 10.0
-"""rad/s², for changes of speed that no trajectory asked for. It is under 1 g at the arm's full reach."""
+"""rad/s², for changes of speed that no trajectory asked for. It is under 1 g at a UR5e's full reach."""
+CRUISE = 0.95
+"""The share of a joint's speed limit for motions that are timed here. The servo needs the rest."""
+AT_REST = 0.01  # rad/s
 
-_TICKS_AHEAD = 100
-_AT_REST = 0.01  # rad/s
+# Sampling many ticks at once is cheaper for each, but wasted if another goal takes over.
+_FIRST_TICKS_AHEAD, _TICKS_AHEAD = 4, 128
+
+
+class Feed(Protocol):
+    """States are six positions, then six velocities."""
+
+    state: list[float]
+    """At the start of the coming tick."""
+
+    def advance(self) -> Array:
+        """The state at the start of each physics step of that tick, which then counts as past."""
 
 
 def state_limits(arm: Arm) -> Array:
@@ -25,62 +43,66 @@ def state_limits(arm: Arm) -> Array:
 
 
 class Motion:
-    """A sum of splines whose time starts now. States are six positions, then six velocities."""
+    """A feed that is the sum of splines, whose time starts now."""
 
-    state: list[float]
-    """At the start of the present tick."""
-    states: Array
-    """A row for the start of each of its physics steps."""
+    def __init__(self, splines: list[Spline], limits: Array, options: SimulationOptions) -> None:
+        self._splines, self._limits = splines, limits
+        self._time_step, self._steps_per_tick = options.time_step, options.steps_per_tick
+        self._sampled_steps = 0
+        self._ahead = self._sample(_FIRST_TICKS_AHEAD)
+        self.state, self._rows = self._ahead.pop()
 
-    def __init__(
-        self, splines: list[Spline], duration: float, limits: Array, time_step: float, steps_per_tick: int
-    ) -> None:
-        self._splines, self._duration, self._limits = splines, duration, limits
-        self._time_step, self._steps_per_tick = time_step, steps_per_tick
-        self._ticks, self._over = -1, False
-        self.advance()
+    def advance(self) -> Array:
+        rows = self._rows
+        if not self._ahead:
+            if not self._splines:
+                return rows
+            self._ahead = self._sample(_TICKS_AHEAD)
+        self.state, self._rows = self._ahead.pop()
+        return rows
 
-    def advance(self) -> None:
-        self._ticks += 1
-        self.time = self._ticks * self._steps_per_tick * self._time_step
-        if self._ticks % _TICKS_AHEAD == 0 and not self._over:
-            self._ahead = self._sample_ahead()
-        self.state, self.states = self._ahead[self._ticks % _TICKS_AHEAD]
-
-    def _sample_ahead(self) -> list[tuple[list[float], Array]]:
-        self._over = self.time > self._duration
-        times = self.time + np.arange(_TICKS_AHEAD * self._steps_per_tick) * self._time_step
-        states = sum(spline.sample(times) for spline in self._splines)
+    def _sample(self, ticks: int) -> list[tuple[list[float], Array]]:
+        """The next ticks, last first."""
+        first, steps = self._sampled_steps, self._steps_per_tick
+        start, splines = first * self._time_step, self._splines
+        if all(spline.end_time <= start for spline in splines):
+            ticks, self._splines = 1, []
+        self._sampled_steps += ticks * steps
+        times = np.arange(first, self._sampled_steps) * self._time_step
+        states = sum(spline.rest if spline.end_time <= start else spline.sample(times) for spline in splines)
+        block = np.empty((len(times), 2 * JOINTS))
         # A curve can overshoot the points that it joins.
-        ticks = np.clip(states, *self._limits).reshape(_TICKS_AHEAD, self._steps_per_tick, 2 * JOINTS)
-        return list(zip(ticks[:, 0].tolist(), ticks, strict=True))
+        np.minimum(np.maximum(states, self._limits[0]), self._limits[1], out=block)
+        backwards = block.reshape(ticks, steps, 2 * JOINTS)[::-1]
+        return list(zip(backwards[:, 0].tolist(), backwards, strict=True))
 
 
-def braking(state: Array) -> list[Waypoint]:
+def braking(state: Array) -> Spline:
     """Slows all joints evenly, so that the arm keeps to its direction."""
     positions, velocities = state[:JOINTS], state[JOINTS:]
     duration = float(np.abs(velocities).max()) / BRAKING
     rest = Waypoint(duration, (positions + velocities * duration / 2).tolist(), STILL)
-    return [Waypoint(0.0, positions.tolist(), velocities.tolist()), rest] if duration > 0 else [rest]
+    return Spline([Waypoint(0.0, positions.tolist(), velocities.tolist()), rest] if duration > 0 else [rest])
 
 
-def following(goal: ArmGoal, state: Array, tick: float) -> list[Waypoint]:
-    """The goal's points, timed from now, and led into from `state` unless the first is due within a tick."""
-    points = [point._replace(time=point.time + goal.delay) for point in goal.trajectory]
-    if points[0].time < tick:
-        return points
-    return [Waypoint(0.0, state[:JOINTS].tolist(), state[JOINTS:].tolist(), STILL), *points]
+def following(knots: Knots, delay: float, state: Array, tick: float) -> Spline:
+    """The trajectory, timed from now, and led into from `state` unless its first point is due now."""
+    knots = replace(knots, times=knots.times + delay)
+    if knots.times[0] >= tick:
+        knots = knots.after(Waypoint(0.0, state[:JOINTS].tolist(), state[JOINTS:].tolist(), STILL))
+    return Spline(knots)
 
 
-def joining(state: Array, start: Array, limits: Array) -> list[Waypoint]:
+def joining(state: Array, start: Array, limits: Array) -> Spline:
     """What to add to a curve that begins at `start`, so that an arm in `state` is not jerked onto it."""
-    difference = state - np.clip(start, *limits)
-    if np.abs(state[JOINTS:]).max() < _AT_REST:
-        difference[JOINTS:] = 0.0  # Setting off at full speed is then what the trajectory asks for.
-    distance, speed = np.abs(difference).reshape(2, JOINTS)
-    # A cubic that fades over this time accelerates by at most 6 distance / time² + 4 speed / time.
-    duration = float((2 * speed + np.sqrt(4 * speed**2 + 6 * BRAKING * distance)).max()) / BRAKING
+    difference = (state - np.clip(start, *limits)).tolist()
+    offsets, speeds = difference[:JOINTS], difference[JOINTS:]
+    if np.abs(state[JOINTS:]).max() < AT_REST:
+        speeds = list(STILL)  # Setting off at full speed is then what the trajectory asks for.
+    # A cubic that fades over this time accelerates by at most 6 offset / time² + 4 speed / time.
+    duration = max(
+        (2 * abs(speed) + math.sqrt(4 * speed**2 + 6 * BRAKING * abs(offset))) / BRAKING
+        for offset, speed in zip(offsets, speeds, strict=True)
+    )
     faded = Waypoint(duration, STILL, STILL)
-    if duration == 0:
-        return [faded]
-    return [Waypoint(0.0, difference[:JOINTS].tolist(), difference[JOINTS:].tolist()), faded]
+    return Spline([Waypoint(0.0, offsets, speeds), faded] if duration else [faded])

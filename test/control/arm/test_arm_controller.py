@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from ideal_arm import HOME, PAN, STEP, IdealArm, outcomes, pan_to
 from numpy.testing import assert_allclose
 from plants import plant
 
@@ -17,41 +18,11 @@ from robotiq_sim_bridge.control.arm.goal import (
     STILL,
     ArmGoal,
     ArmOutcome,
-    tolerances,
 )
 from robotiq_sim_bridge.control.arm.motion import BRAKING
+from robotiq_sim_bridge.control.arm.trajectory import tolerances
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.spline import Waypoint
-from robotiq_sim_bridge.robot.robot import build_robot
-
-STEP = 0.002
-HOME = np.array(build_robot().home)
-PAN = np.eye(6)[0]
-
-
-class IdealArm:
-    """Only the pan moves. Gravity does not load it, so its target is where it goes."""
-
-    def __init__(self):
-        self.controller = ArmController(plant())
-        self.pan = self.speed = 0.0
-        self.wall = math.inf
-        self.targets = []
-
-    def run(self, seconds):
-        for _ in range(round(seconds * 100)):
-            targets = self.controller.update(HOME + PAN * self.pan, PAN * self.speed)
-            self.targets.extend(targets)
-            free = targets[-1, 0] + targets[-1, 6] * STEP - HOME[0]
-            self.pan, self.speed = (free, targets[-1, 6]) if free < self.wall else (self.wall, 0.0)
-        return self.controller.take_results()
-
-    def follow(self, goal, seconds):
-        self.controller.command(goal)
-        return self.run(seconds)
-
-    def peak_acceleration(self, since=0.0):
-        return np.abs(np.diff(np.array(self.targets)[round(since / STEP) :, 6])).max() / STEP
 
 
 @pytest.fixture
@@ -59,16 +30,8 @@ def arm():
     return IdealArm()
 
 
-def pan_to(angle, seconds, id=0, **changes):
-    return replace(ArmGoal.through([HOME + PAN * angle], [seconds], id), **changes)
-
-
 def pan_tolerance(defaults, position=0.0, velocity=0.0):
     return tolerances([("shoulder_pan_joint", position, velocity)], defaults, "path_tolerance")
-
-
-def outcomes(results):
-    return [(result.id, result.outcome) for result in results]
 
 
 def test_it_starts_from_where_the_arm_is_and_succeeds_on_time(arm):
@@ -86,13 +49,13 @@ def test_targets_advance_at_every_physics_step(arm):
 
 def test_progress_is_that_of_the_latest_tick(arm):
     arm.controller.command(pan_to(1, 2, id=7))
-    assert arm.controller.progress() is None
+    assert arm.controller.status().progress is None
     arm.run(1.01)
-    progress = arm.controller.progress()
+    progress = arm.controller.status().progress
     assert (progress.id, progress.time) == (7, pytest.approx(1))
-    assert_allclose([progress.desired, progress.actual], [[*(HOME + PAN / 2), *(PAN / 2)]] * 2, atol=1e-9)
+    assert_allclose(arm.controller.status().tracking, [*(HOME + PAN / 2), *(PAN / 2)] * 2, atol=1e-9)
     arm.run(1.1)
-    assert arm.controller.progress() is None
+    assert arm.controller.status().progress is None
 
 
 @pytest.mark.parametrize(("delay", "after_a_second"), [(2, 0), (0.5, 0.05), (-0.5, 0.15)])
@@ -108,11 +71,12 @@ def test_a_stamp_shifts_the_trajectory(arm, delay, after_a_second):
 def test_a_first_point_that_is_due_now_is_joined_smoothly(arm, time):
     assert outcomes(arm.follow(pan_to(0.05, time), 1)) == [(0, ArmOutcome.SUCCEEDED)]
     assert arm.pan == pytest.approx(0.05, abs=1e-4)
-    assert arm.peak_acceleration() <= BRAKING
+    assert arm.peak_acceleration() == pytest.approx(10)
 
 
 def test_a_first_point_that_is_due_now_and_far_away_moves_nothing(arm):
-    assert outcomes(arm.follow(pan_to(0.3, 0), 1)) == [(0, ArmOutcome.PATH_TOLERANCE_VIOLATED)]
+    goal = ArmGoal.through([HOME + PAN * 0.3, HOME], [0, 1])
+    assert outcomes(arm.follow(goal, 1)) == [(0, ArmOutcome.PATH_TOLERANCE_VIOLATED)]
     assert arm.pan == 0
 
 
@@ -139,7 +103,7 @@ def test_with_no_time_tolerance_it_waits_for_the_goal_without_winding_up(arm):
     assert arm.follow(pan_to(1, 1, path_tolerances=pan_tolerance(PATH_TOLERANCES, -1)), 20) == []
     assert arm.targets[-1][0] - HOME[0] < 1.01
     arm.wall = math.inf
-    assert outcomes(arm.run(0.02)) == [(0, ArmOutcome.SUCCEEDED)]
+    assert outcomes(arm.run(0.6)) == [(0, ArmOutcome.SUCCEEDED)]
 
 
 @pytest.mark.parametrize(
@@ -159,9 +123,55 @@ def test_a_meaningless_tolerance_is_refused(value):
         pan_tolerance(PATH_TOLERANCES, velocity=value)
 
 
-def test_a_trajectory_has_to_end_at_rest():
-    with pytest.raises(BridgeError, match=r"0\.1 rad/s for shoulder_pan_joint"):
-        ArmGoal(0, (Waypoint(1, HOME, PAN / 10),))
+def ending_at(velocity):
+    return ArmGoal(1, (Waypoint(1, HOME + PAN / 10, PAN * velocity),))
+
+
+def test_a_trajectory_has_to_end_at_rest_but_for_a_rounding_error(arm):
+    with pytest.raises(BridgeError, match=r"0\.1 rad/s for shoulder_pan_joint.*allow_nonzero_velocity"):
+        arm.controller.command(ending_at(0.1))
+    assert outcomes(arm.follow(ending_at(4e-7), 1.1)) == [(1, ArmOutcome.SUCCEEDED)]
+
+
+def test_a_setting_allows_a_last_point_that_moves():
+    arm = IdealArm(allow_nonzero_velocity_at_trajectory_end=True)
+    assert outcomes(arm.follow(ending_at(0.1), 1.1)) == [(1, ArmOutcome.SUCCEEDED)]
+    assert (arm.pan, arm.speed) == pytest.approx((0.1, 0), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        [Waypoint(1.2, HOME + PAN * 6)],
+        [Waypoint(2.5, HOME + PAN * 6, STILL, STILL)],
+        [Waypoint(1, HOME + PAN * 3, PAN * 5), Waypoint(3, HOME + PAN * 6, STILL)],
+        [Waypoint(0.3, HOME - PAN * 2), Waypoint(0.31, HOME + PAN), Waypoint(4, HOME + PAN * 6)],
+        [Waypoint(0, HOME + PAN * 6)],
+    ],
+    ids=["line", "peak", "velocity", "jump", "due now"],
+)
+def test_a_trajectory_that_is_too_fast_is_slowed_or_aborted(points):
+    ideal, hardware = IdealArm(), IdealArm(behavior="hardware")
+    assert outcomes(ideal.follow(ArmGoal(1, points), 7)) == [(1, ArmOutcome.SUCCEEDED)]
+    assert ideal.pan == pytest.approx(6, abs=1e-3)
+    assert np.abs(np.diff(np.array(ideal.targets)[:, 0])).max() / STEP <= math.pi
+    (warning,) = ideal.warnings
+    assert "slowed: shoulder_pan_joint" in warning
+    (result,) = hardware.follow(ArmGoal(1, points), 1)
+    assert (result.outcome, hardware.pan) == (ArmOutcome.TOO_FAST, 0)
+    assert "shoulder_pan_joint" in result.reason
+
+
+def test_a_trajectory_at_the_speed_limit_is_not_too_fast():
+    arm = IdealArm(behavior="hardware")
+    assert outcomes(arm.follow(pan_to(math.pi, 1), 1.4)) == [(0, ArmOutcome.SUCCEEDED)]
+
+
+def test_the_failure_of_a_goal_that_nobody_awaits_is_a_warning(arm):
+    arm.wall = 0.1
+    arm.follow(pan_to(1, 1, id=0), 1)
+    (warning,) = arm.warnings
+    assert "shoulder_pan_joint is off by" in warning
 
 
 def test_a_cancel_answers_at_once_and_brakes(arm):
@@ -232,7 +242,7 @@ def test_every_goal_gets_one_result_and_the_arm_comes_to_rest(events):
     targets = np.array(arm.targets)
     assert np.isfinite(targets).all()
     assert np.abs(targets[:, 6:]).max() <= math.pi
-    assert not targets[-1, 6:].any()
+    assert np.abs(targets[-1, 6:]).max() < 1e-6
 
 
 @settings(derandomize=True, max_examples=10, deadline=None)
@@ -242,5 +252,6 @@ def test_after_a_reset_it_repeats_itself_bit_for_bit(before, events):
     play(used, before)
     used.controller.reset()
     used.pan, used.speed, used.targets = 0.0, 0.0, []
+    used.time = 0.0
     assert play(used, events) == play(fresh, events)
     assert np.array_equal(used.targets, fresh.targets)

@@ -1,11 +1,15 @@
 """The arm on the real engines, empty and with its rated payload."""
 
+import math
+import random
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from streams import arrivals, play
 
 from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.control.arm.goal import STILL, ArmGoal, ArmOutcome
-from robotiq_sim_bridge.control.arm.trajectory import checked_trajectory
 from robotiq_sim_bridge.geometry.pose import GRAVITY
 from robotiq_sim_bridge.geometry.spline import Waypoint
 
@@ -34,9 +38,7 @@ def raise_arm(trial, mass=0.0, friction=0.8, force=235.0):
 def cruise(start, direction=DIRECTION):
     """Speeds up evenly to 1 rad/s, keeps that for 0.6 s, and slows down evenly."""
     points = [(0.4, 0.2, 1), (1.0, 0.8, 1), (1.4, 1.0, 0)]
-    return ArmGoal(
-        1, checked_trajectory([Waypoint(t, start + direction * q, direction * v) for t, q, v in points])
-    )
+    return ArmGoal(1, [Waypoint(t, start + direction * q, direction * v) for t, q, v in points])
 
 
 def cruise_distance(time):
@@ -124,7 +126,7 @@ def test_an_interruption_at_speed_keeps_a_block_held_at_twice_the_least_force(tr
     elif interruption == "line":
         arm.command(ArmGoal.through([start - down * 0.7], [2]))
     else:
-        arm.command(ArmGoal(2, checked_trajectory([Waypoint(0, start - down * 0.3, STILL)])))
+        arm.command(ArmGoal(2, [Waypoint(0, start - down * 0.3, STILL)]))
     assert trial.slip(before, trial.wait(1)) < 0.0005
 
 
@@ -141,3 +143,50 @@ def test_after_pressing_on_the_table_it_leaves_as_smoothly_as_ever(trial):
     time = np.array([state.time - pressed.time for state in leaving])
     planned = start + np.outer(10 * time**3 - 15 * time**4 + 6 * time**5, end - start)
     assert np.abs(angles(leaving) - planned).max() < SETTLING
+
+
+def top_speed(trial, seconds):
+    """The fastest that any joint turns in any physics step, by what the engine reports and by its travel."""
+    simulation, states = trial.simulation, []
+    for _ in range(round(seconds * 500)):
+        simulation.step(1)
+        states.append((simulation.engine.joint_positions()[:6], simulation.engine.joint_velocities()[:6]))
+    positions, velocities = np.array(states).transpose(1, 0, 2)
+    return max(np.abs(velocities).max(), np.abs(np.diff(positions, axis=0)).max() * 500)
+
+
+@once_an_engine
+@pytest.mark.parametrize(
+    ("mass", "travel", "seconds"),
+    [
+        (0, (0, 0, 0, 0, 0, 6), 1.2),
+        (0, (2, -1, -1.5, 2, 2, 2), 0.2),
+        (0, (2, -1, -1.5, 2, 2, 2), 0.68),
+        (5, (2, -1, -1.5, 1, 1, 2), 0.68),
+        (0, (2, -1, -1.5, 2, 2, 2), 0),
+    ],
+    ids=["one joint", "all joints", "abrupt", "abrupt with 5 kg", "due now"],
+)
+def test_no_joint_passes_its_speed_limit(trial, mass, travel, seconds):
+    end = raise_arm(trial, mass) + travel
+    trial.simulation.arm.command(replace(ArmGoal.through([end], [seconds]), path_tolerances=(math.inf,) * 12))
+    fastest = top_speed(trial, max(travel) / 3 + 0.9)
+    print(f"at most {fastest:.4f} rad/s")
+    assert 2.9 < fastest <= math.pi
+    assert np.abs(angles([trial.wait(0.5)]) - end).max() < SETTLING
+    assert outcomes(trial) == [ArmOutcome.SUCCEEDED]
+
+
+@once_an_engine
+@pytest.mark.parametrize(
+    ("kind", "rate", "mass"),
+    [("due in a period", 30, 0), ("due now", 50, 0), ("forward", 10, 5), ("forward", 500, 0)],
+)
+def test_a_stream_with_jitter_and_a_loss_ends_on_its_last_target(trial, kind, rate, mass):
+    start, states = raise_arm(trial, mass), []
+    stream = arrivals(rate, random.Random(rate), lost=0.3)
+    play(trial.simulation.arm, lambda: states.extend(trial.run(0.01)), kind, rate, stream, start, DIRECTION)
+    beyond = (angles(states + trial.run(0.8)) - start) * DIRECTION - 1
+    print(f"overshoots by {beyond.max():.5f} rad, ends within {np.abs(beyond[-1]).max():.5f} rad")
+    assert beyond.max() < 0.01
+    assert np.abs(beyond[-1]).max() < 0.001

@@ -3,8 +3,9 @@ import math
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
 
-from robotiq_sim_bridge.control.arm.trajectory import check_limits, checked_trajectory
+from robotiq_sim_bridge.control.arm.trajectory import check_trajectory, packed
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.spline import Waypoint
 from robotiq_sim_bridge.robot.arm import ARM_JOINTS
@@ -24,7 +25,7 @@ def test_joints_may_come_in_any_order(order):
     fields = [tuple(start + joint / 10 for joint in range(6)) for start in (0, 1, 2)]
     shuffled = [[field[joint] for joint in order] for field in fields]
     names = [ARM_JOINTS[joint] for joint in order]
-    assert checked_trajectory([Waypoint(1, *shuffled)], names) == (Waypoint(1, *fields),)
+    assert_array_equal(packed([Waypoint(1, *shuffled)], names).values, [fields])
 
 
 @pytest.mark.parametrize(
@@ -39,7 +40,7 @@ def test_joints_may_come_in_any_order(order):
 )
 def test_wrong_joints_are_refused(names, reason):
     with pytest.raises(BridgeError, match=reason):
-        checked_trajectory([POINT], names)
+        packed([POINT], names)
 
 
 @pytest.mark.parametrize(
@@ -58,16 +59,18 @@ def test_wrong_joints_are_refused(names, reason):
         ([Waypoint(math.nan, ZEROS)], "zero or more"),
         ([Waypoint(1, elbow(3.15))], "elbow_joint at 3.15 rad, past its limits"),
         ([Waypoint(1, (-90, 0, 0, 0, 0, 0))], "shoulder_pan_joint at -90 rad.*radians"),
-        ([Waypoint(1, ZEROS, elbow(-3.2))], "elbow_joint at -3.2 rad/s, past its limit"),
+        ([Waypoint(1, ZEROS, elbow(-1e200))], "turns elbow_joint at -1e.200 rad/s"),
+        ([POINT] * 50_001, "50,001 points, and the limit is 50,000"),
         ([Waypoint(1, ZEROS, ZEROS, elbow(1e308))], "accelerates elbow_joint at 1e.308 rad/s²"),
     ],
 )
 def test_wrong_points_are_refused(points, reason):
     with pytest.raises(BridgeError, match=reason):
-        check_limits(checked_trajectory(points), build_robot().arm)
+        check_trajectory(packed(points), build_robot().arm)
 
 
 def test_a_point_at_time_zero_and_at_a_rounded_limit_is_taken():
     point = Waypoint(0.0, elbow(3.1416), elbow(-3.1416))
-    assert checked_trajectory([point]) == (point,)
-    check_limits((point,), build_robot().arm)
+    knots = packed([point])
+    check_trajectory(knots, build_robot().arm)
+    assert knots.values[0, 0, 2] == 3.1416

@@ -1,0 +1,86 @@
+"""Which requests the arm takes. The controller decides by these, and a front end may ask them early."""
+
+from __future__ import annotations
+
+from robotiq_sim_bridge.control.arm.goal import (
+    CONTROLLERS,
+    JOINTS,
+    POSITION_CONTROLLER,
+    TRAJECTORY_CONTROLLER,
+    ArmGoal,
+    JointCommand,
+    SwitchControllers,
+)
+from robotiq_sim_bridge.control.arm.trajectory import check_finite, check_position, check_trajectory, packed
+from robotiq_sim_bridge.errors import BridgeError, suggest
+from robotiq_sim_bridge.geometry.spline import Knots
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS
+from robotiq_sim_bridge.stage.options import SimulationOptions
+
+_ENDS_AT_REST = 1e-4  # rad/s. Planners leave rounding errors in the last point.
+_LATE = 0.1  # s. A client's copy of the simulated clock is always somewhat behind.
+_ANOTHER_CLOCK = 86400.0  # s
+
+
+def checked_goal(goal: ArmGoal, options: SimulationOptions, active: str, stop_cause: str) -> Knots:
+    """The goal's trajectory. Raises BridgeError with the reason if the arm can't take it."""
+    _check_available(TRAJECTORY_CONTROLLER, active, stop_cause)
+    knots = goal.trajectory if isinstance(goal.trajectory, Knots) else packed(goal.trajectory)
+    check_trajectory(knots, options.robot.arm)
+    for name, velocity in zip(ARM_JOINTS, knots.values[-1, 1].tolist(), strict=True):
+        if abs(velocity) > _ENDS_AT_REST and not options.allow_nonzero_velocity_at_trajectory_end:
+            raise BridgeError(
+                f"The last point has a velocity of {velocity:g} rad/s for {name}. A trajectory has to end "
+                "at rest, unless allow_nonzero_velocity_at_trajectory_end is true."
+            )
+    if not -knots.times[-1] - _LATE <= goal.delay <= _ANOTHER_CLOCK:
+        fault = "ends in the past" if goal.delay < 0 else "starts more than a day from now"
+        raise BridgeError(
+            f"With a header.stamp that is {goal.delay:+.3f} s from now, it {fault}. Leave the stamp zero to "
+            "start at once, or give the client the same use_sim_time as the bridge."
+        )
+    return knots
+
+
+def check_command(command: JointCommand, options: SimulationOptions, active: str, stop_cause: str) -> None:
+    _check_available(command.controller, active, stop_cause)
+    if len(command.values) != JOINTS:
+        raise BridgeError(
+            f"The command has {len(command.values)} values. It needs one for each of the six joints."
+        )
+    for name, value in zip(ARM_JOINTS, command.values, strict=True):
+        check_finite("The command", name, value)
+        if command.controller == POSITION_CONTROLLER:
+            check_position("The command", name, value, options.robot.arm)
+
+
+def switched(active: str, request: SwitchControllers) -> str:
+    """The controller that is active after the request, or an empty name."""
+    for name in (*request.activate, *request.deactivate):
+        if name not in CONTROLLERS:
+            raise BridgeError(f"The arm has no controller {name!r}. {suggest(name, CONTROLLERS)}")
+    kept = set() if active in ("", *request.deactivate) else {active}
+    if request.strict:
+        for name in request.deactivate:
+            if name != active:
+                raise BridgeError(f"{name} can't be deactivated, as it is not active.")
+        if kept.intersection(request.activate):
+            raise BridgeError(f"{active} can't be activated, as it is active already.")
+    wanted = set(request.activate) if request.force and request.activate else kept.union(request.activate)
+    if len(wanted) > 1:
+        raise BridgeError(
+            f"{' and '.join(sorted(wanted))} can't be active together, as they command the same joints. "
+            "Activate one, and deactivate the active one in the same request."
+        )
+    return wanted.pop() if wanted else ""
+
+
+def _check_available(controller: str, active: str, stop_cause: str) -> None:
+    if stop_cause:
+        raise BridgeError(
+            f"The arm is in a protective stop: {stop_cause}. Call unlock_protective_stop, or reset."
+        )
+    if controller != active:
+        raise BridgeError(
+            f"{controller} is not active: {active or 'no arm controller'} is. Call switch_controller first."
+        )

@@ -1,0 +1,114 @@
+"""Watches for a contact force on the robot above `force_limit`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from robotiq_sim_bridge.control.arm.servo import INTEGRAL_RATE
+from robotiq_sim_bridge.control.plant import Plant
+from robotiq_sim_bridge.geometry.contact import Contact
+from robotiq_sim_bridge.geometry.pose import GRAVITY, ZERO, Vector, add, scale
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS
+
+_LEVER = 0.25  # m. Summed over the joints, a force on the robot seldom has less.
+_TICKS_BETWEEN_CHECKS, _TICKS_IN_A_CRASH = 50, 5
+_OVER = 0.5  # of the limit: under this, a crash has ended
+_RETREAT = 1.25  # times the force that is left after a protective stop: above this, it is a new crash
+
+
+class CrashWatch:
+    """The force on the tool is the flange's load less the tool's weight, so a squeeze cancels out."""
+
+    def __init__(self, plant: Plant) -> None:
+        self._plant, self._limit = plant, plant.options.force_limit
+        self._tree = tree = plant.options.robot.tree
+        self._gain = INTEGRAL_RATE * plant.options.tick
+        self._tool = {"flange"}
+        for joint in tree.joints:
+            if joint.parent in self._tool:
+                self._tool.add(joint.child)
+        self._moving = {link.name for link in tree.links if not tree.is_fixed(link.name)}
+        carried = (link.inertial for link in tree.links if link.name in self._tool)
+        self._tool_weight = GRAVITY * sum(inertial.mass for inertial in carried if inertial)
+        self.reset()
+
+    def reset(self) -> None:
+        self.crash, self.crashing = "", False
+        """The bodies and the greatest force of the latest crash, and whether it goes on."""
+        self.count = 0
+        self._threshold = self._limit
+        self._force = self._peak = 0.0
+        self._schedule(0.0)
+
+    def due(self, strain: float) -> bool:
+        """Call once a tick. Contacts are slow to read, so it waits for the servo's load to change."""
+        self._ticks_left -= 1
+        self._margin -= self._gain * strain  # The servo's integrator takes this much of the strain over.
+        return abs(strain - self._strain) > self._margin or not self._ticks_left
+
+    def check(self, angles: Sequence[float], strain: float) -> bool:
+        """Whether a crash has begun."""
+        force, bodies = self._strongest(self._plant.contacts(), angles)
+        begun = force > self._threshold and not self.crashing
+        self.crashing = begun or (self.crashing and force > _OVER * self._limit)
+        if begun or (self.crashing and force > self._peak):
+            self._peak = force
+            self.crash = f"{bodies} with {force:.0f} N, and force_limit is {self._limit:g} N"
+        self.count += begun
+        self._force, self._threshold = force, max(self._limit, min(self._threshold, _RETREAT * force))
+        self._schedule(strain)
+        return begun
+
+    def allow_retreat(self) -> None:
+        """Ends the crash, so that the arm may leave what it still presses on, and may not press harder."""
+        self.crashing, self._threshold = False, max(self._limit, _RETREAT * self._force)
+
+    def _schedule(self, strain: float) -> None:
+        self._strain = strain
+        self._margin = _LEVER * (self._limit if self.crashing else self._threshold - self._force)
+        self._ticks_left = _TICKS_IN_A_CRASH if self.crashing else _TICKS_BETWEEN_CHECKS
+
+    def _strongest(self, contacts: Sequence[Contact], angles: Sequence[float]) -> tuple[float, str]:
+        strongest = (0.0, "")
+        on_tool: dict[str, list[Contact]] = {}
+        for contact in contacts:
+            if contact.first not in self._moving or contact.second in self._tool:
+                contact = _reversed(contact)
+            if contact.first in self._tool:
+                if contact.second not in self._tool:
+                    on_tool.setdefault(contact.second, []).append(contact)
+            elif contact.first in self._moving:
+                strongest = max(strongest, (contact.force, f"{contact.first} pressed on {contact.second}"))
+        if on_tool and (force := self._tool_force(angles)) > strongest[0]:
+            return force, self._blame(on_tool, contacts, force) if force > self._limit else ""
+        return strongest
+
+    def _tool_force(self, angles: Sequence[float]) -> float:
+        load = self._plant.flange().force
+        if (most := math.hypot(*load) + self._tool_weight) < _OVER * self._limit:
+            return most  # Finding which way the weight pulls is slow.
+        tool = self._tree.link_poses(dict(zip(ARM_JOINTS, angles, strict=False)))["tool0"]
+        return math.dist(load, tool.unrotate((0.0, 0.0, -self._tool_weight)))
+
+    def _blame(self, on_tool: dict[str, list[Contact]], contacts: Sequence[Contact], force: float) -> str:
+        """Names the body that pushes the tool hardest, and what pushes that in turn if it is an object."""
+        body = max(on_tool, key=lambda name: math.hypot(*_net_force(on_tool[name])))
+        text = f"{max(on_tool[body], key=lambda contact: contact.force).first} pressed on {body}"
+        for contact in contacts if body != "table" else ():
+            pair = {contact.first, contact.second}
+            if body in pair and not pair & self._moving and contact.force > force / 2:
+                return f"{text}, and that on {(pair - {body}).pop()},"
+        return text
+
+
+def _reversed(contact: Contact) -> Contact:
+    first, second, force, position, normal = contact
+    return Contact(second, first, force, position, scale(normal, -1.0))
+
+
+def _net_force(contacts: list[Contact]) -> Vector:
+    total = ZERO
+    for contact in contacts:
+        total = add(total, scale(contact.normal, contact.force))
+    return total
