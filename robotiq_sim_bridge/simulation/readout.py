@@ -11,7 +11,7 @@ from robotiq_sim_bridge.control.arm.goal import ArmStatus
 from robotiq_sim_bridge.control.gripper.goal import GripperStatus
 from robotiq_sim_bridge.control.gripper.servo import GripperReading
 from robotiq_sim_bridge.geometry.contact import Contact, merged
-from robotiq_sim_bridge.geometry.pose import Pose, dot, subtract
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Wrench, dot, subtract
 from robotiq_sim_bridge.robot.gripper import PADS, STOP_JOINTS
 from robotiq_sim_bridge.robot.robot import ALL_JOINTS, DRIVEN, Robot
 from robotiq_sim_bridge.scene.scene import Scene
@@ -62,11 +62,19 @@ class Readout:
         return self._reading
 
     def contacts(self) -> list[Contact]:
-        named = (
-            each._replace(first=self._name(each.first), second=self._name(each.second))
-            for each in self._engine.contacts()
+        name = self._name
+        return merged(
+            Contact(name(first), name(second), force, position, normal)
+            for first, second, force, position, normal in self._engine.contacts()
         )
-        return merged(named)
+
+    def flange(self) -> Wrench:
+        """The load on the flange, in `tool0`."""
+        return self._flange(self._engine.body_poses())
+
+    def _flange(self, poses: Array) -> Wrench:
+        tool = Pose.from_row(poses[self._tool_body].tolist()) @ self._tool_offset
+        return self._engine.flange_load().seen_from(tool)
 
     def _name(self, path: str) -> str:
         """A fixed object's colliders lie below its prim. An asset's extra bodies go by their own names."""
@@ -81,7 +89,6 @@ class Readout:
         object_poses, object_twists = self._placed.copy(), np.zeros((len(self._placed), 6))
         object_poses[self._movable] = poses[bodies:]
         object_twists[self._movable] = engine.object_twists()
-        tool = Pose.from_row(poses[self._tool_body].tolist()) @ self._tool_offset
         left, right = (
             pad.contact.reaction().seen_from(pad.pose @ face)
             for pad, face in zip(self._pads, self._faces, strict=True)
@@ -96,7 +103,7 @@ class Readout:
             arm=arm,
             gripper=gripper,
             pads=(left, right),
-            flange=engine.flange_load().seen_from(tool),
+            flange=self._flange(poses),
             body_poses=poses[:bodies],
             object_poses=object_poses,
             object_twists=object_twists,

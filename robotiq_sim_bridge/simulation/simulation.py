@@ -64,7 +64,7 @@ class Simulation:
             next_tick=lambda: self.next_tick,
             warn=self.warnings.append,
             contacts=self.contacts,
-            flange=lambda: self._readout.snapshot(self.time, self.arm.status(), self.gripper.status()).flange,
+            flange=lambda: self._readout.flange(),
         )
         self.gripper, self.arm = GripperController(plant), ArmController(plant)
         self._restart()

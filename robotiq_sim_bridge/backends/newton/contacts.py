@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import mujoco
-import numpy as np
 
 from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel
-from robotiq_sim_bridge.geometry.contact import Contact, merged
+from robotiq_sim_bridge.geometry.contact import Contact
+
+_PYRAMIDAL = int(mujoco.mjtCone.mjCONE_PYRAMIDAL)
+_NOTHING = (0.0,) * 7
 
 
 def owner_paths(compiled: CompiledModel) -> dict[int, str]:
@@ -17,11 +19,34 @@ def owner_paths(compiled: CompiledModel) -> dict[int, str]:
 
 
 def pressing_contacts(model: mujoco.MjModel, data: mujoco.MjData, owners: dict[int, str]) -> list[Contact]:
+    """The sums are written out, as a recording reads them many times a second."""
     if not data.ncon:
         return []
-    contacts, force, points = data.contact, np.empty(6), []
-    rows = zip(contacts.geom.tolist(), contacts.pos.tolist(), contacts.frame[:, :3].tolist(), strict=True)
-    for index, ((first, second), position, normal) in enumerate(rows):
-        mujoco.mj_contactForce(model, data, index, force)
-        points.append(Contact(owners[first], owners[second], force.item(0), tuple(position), tuple(normal)))
-    return merged(points)
+    contacts, forces = data.contact, data.efc_force.tolist()
+    pyramids = model.opt.cone == _PYRAMIDAL
+    columns = (contacts.efc_address, contacts.dim, contacts.geom, contacts.pos, contacts.frame[:, :3])
+    sums: dict[tuple[str, str], tuple[float, ...]] = {}
+    for row, size, (a, b), (x, y, z), (u, v, w) in zip(*(each.tolist() for each in columns), strict=True):
+        if row < 0:
+            continue
+        # A pyramid has a row for each of its edges, and they all press.
+        force = sum(forces[row : row + max(2 * size - 2, 1)]) if pyramids else forces[row]
+        if force <= 0:
+            continue
+        first, second, signed = owners[a], owners[b], force
+        if second < first:
+            first, second, signed = second, first, -force
+        total, px, py, pz, nx, ny, nz = sums.get((first, second), _NOTHING)
+        sums[first, second] = (
+            total + force,
+            px + force * x,
+            py + force * y,
+            pz + force * z,
+            nx + signed * u,
+            ny + signed * v,
+            nz + signed * w,
+        )
+    return [
+        Contact(first, second, force, (x / force, y / force, z / force), (u / force, v / force, w / force))
+        for (first, second), (force, x, y, z, u, v, w) in sums.items()
+    ]

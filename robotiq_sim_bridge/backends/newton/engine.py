@@ -47,7 +47,7 @@ class NewtonEngine:
             [self._actuator(joint, velocity) for velocity in (False, True) for joint in joints[:DRIVEN]]
         )
         self._gripper_control = self._actuator(joints[DRIVEN], velocity=True)
-        self._gripper_limit = model.jnt_actfrcrange[joints[DRIVEN]]
+        self._gripper_limit = model.jnt_actfrcrange[joints[DRIVEN]].data
         self._bodies = np.array([compiled.bodies[path] for path in (*rig.bodies, *stage.objects)])
         self._objects = self._bodies[len(rig.bodies) :]
         self._object_dofs = model.body_dofadr[self._objects, None] + np.arange(6)
@@ -56,10 +56,11 @@ class NewtonEngine:
         self._mounted = compiled.bodies[rig.mounted]
         # MuJoCo gives the robot's loads about this point, its centre of mass.
         self._load_centre = self.data.subtree_com[model.body_rootid[self._mounted]]
+        self._flange_load = self.data.cfrc_int[self._mounted]
         self._warnings = self.data.warning.number[_DIVERGED]
         # Views of MuJoCo's arrays. Asking it for them at every tick would cost as much as a step.
         data = self.data
-        self._qpos, self._qvel, self._ctrl = data.qpos, data.qvel, data.ctrl
+        self._qpos, self._qvel, self._ctrl = data.qpos, data.qvel, data.ctrl.data
         # The arm comes first in the tree, so its actuators lie together.
         self._arm_ctrl = data.ctrl[self._arm_controls.min() : self._arm_controls.max() + 1]
         self._arm_order = np.argsort(self._arm_controls)
@@ -102,7 +103,7 @@ class NewtonEngine:
 
     def flange_load(self) -> Wrench:
         self._derive()
-        return self._about_origin(self.data.cfrc_int[self._mounted]).reaction()
+        return self._about_origin(self._flange_load).reaction()
 
     def body_poses(self) -> Array:
         self._derive()

@@ -11,6 +11,8 @@ correction takes that push out of the contact's reference acceleration, which le
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import compress
+from math import hypot
 from typing import Any
 
 import mujoco
@@ -30,20 +32,23 @@ _ELLIPTIC = int(mujoco.mjtCone.mjCONE_ELLIPTIC)
 
 def choose_step(model: mujoco.MjModel, data: mujoco.MjData) -> Step:
     """The cheapest step that is right for the pads' contacts as the last step left them."""
+    if not data.ncon:
+        return mujoco.mj_step
     contacts = data.contact
-    ours = _pad_contacts(contacts)
-    if not len(ours):
+    dampings = contacts.solreffriction[:, 1].tolist()  # Only the pads' contact pairs have one.
+    if not any(dampings):
         return mujoco.mj_step
     if model.opt.cone != _ELLIPTIC:  # A pyramid's rows are not the normal and the friction.
         return step_loaded
-    rows, frictions = contacts.efc_address[ours].tolist(), contacts.friction[ours, 0].tolist()
-    forces, speeds, step = data.efc_force.tolist(), data.efc_vel.tolist(), mujoco.mj_step
-    for row, friction in zip(rows, frictions, strict=True):
+    forces, speeds, step = data.efc_force.data, data.efc_vel.data, mujoco.mj_step
+    for row, friction in compress(
+        zip(contacts.efc_address.data, contacts.friction[:, 0].data, strict=True), dampings
+    ):
         if row < 0:
             continue
-        if speeds[row + 1] ** 2 + speeds[row + 2] ** 2 > _SLIDING**2:
+        if hypot(speeds[row + 1], speeds[row + 2]) > _SLIDING:
             return step_sliding
-        if forces[row + 1] ** 2 + forces[row + 2] ** 2 > (_LOADED * friction * forces[row]) ** 2:
+        if hypot(forces[row + 1], forces[row + 2]) > _LOADED * friction * forces[row]:
             step = step_loaded
     return step
 
@@ -74,7 +79,7 @@ def _begin_step(model: mujoco.MjModel, data: mujoco.MjData) -> tuple[Any, NDArra
     """The first half of a step, with the points between a pad and each collider drawn in."""
     mujoco.mj_step1(model, data)
     contacts = data.contact
-    ours = _pad_contacts(contacts)
+    ours = contacts.solreffriction[:, 1].nonzero()[0]
     if len(ours):
         pairs = contacts.geom.take(ours, 0) @ (model.ngeom, 1)
         # Towards the deepest points, so that an object that tips still bears on the overlap's edge.
@@ -87,11 +92,6 @@ def _begin_step(model: mujoco.MjModel, data: mujoco.MjData) -> tuple[Any, NDArra
         mujoco.mj_projectConstraint(model, data)
         mujoco.mj_referenceConstraint(model, data)
     return contacts, ours
-
-
-def _pad_contacts(contacts: Any) -> NDArray[np.intp]:
-    """Only the pads' contact pairs have a friction damping."""
-    return contacts.solreffriction[:, 1].nonzero()[0]
 
 
 def _lengths(rows: Array) -> Array:
