@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from robotiq_sim_bridge.control.gripper.goal import GripperStatus, WriteRegisters
 from robotiq_sim_bridge.session.session import Session
 
@@ -11,10 +13,13 @@ class RemoteGripper:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._time, self._last_heard = 0.0, math.inf
+        session.listen(self._follow_clock)
 
-    @property
-    def time(self) -> float:
-        return self._session.view.snapshot.time
+    def hear(self) -> float:
+        """Notes a request, and returns the simulated seconds since the one before, or 0 for the first."""
+        silence, self._last_heard = self._time - self._last_heard, self._time
+        return max(silence, 0.0)
 
     def read(self) -> GripperStatus:
         """From the latest sample, so polling costs the simulation nothing."""
@@ -25,3 +30,9 @@ class RemoteGripper:
         command = self.read().command
         if command._replace(**values) != command:  # Drivers repeat their command 100 times a second.
             self._session.ask(WriteRegisters(self._session.new_id(), values)).result()
+
+    def _follow_clock(self, _: object) -> None:
+        time = self._session.view.snapshot.time
+        if time < self._time:  # A reset forgets the clients, so that one test does not affect the next.
+            self._last_heard = math.inf
+        self._time = time

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import struct
 
 from robotiq_sim_bridge.control.gripper.registers import CommandRegisters, Fault
@@ -23,14 +22,16 @@ SILENCE = 1.0
 _FIELD_BYTES = CommandRegisters(0, 0, 0, 0, 3, 4, 5)._asdict()
 
 
-class Slave:
-    """One serves every Modbus stream, as they are all the same bus."""
+class ModbusStream:
+    """One client's bytes."""
 
     def __init__(self, gripper: RemoteGripper) -> None:
-        self._gripper = gripper
-        self._last_heard = math.inf
+        self._gripper, self._parser = gripper, RequestParser()
 
-    def answer(self, request: Request) -> bytes:
+    def feed(self, data: bytes) -> bytes:
+        return b"".join(map(self._answer, self._parser.feed(data)))
+
+    def _answer(self, request: Request) -> bytes:
         function, read_address, read_count, write_address, data = request
         reads = function not in (WRITE_ONE, WRITE_MANY)
         block = STATUS_BLOCK if read_address >= STATUS_BLOCK else COMMAND_BLOCK
@@ -40,8 +41,7 @@ class Slave:
         )
         if (reads and not read) or (data and not written):
             return b""
-        now = self._gripper.time
-        silent, self._last_heard = now - self._last_heard >= SILENCE, now
+        silent = self._gripper.hear() >= SILENCE
         if data:
             fields = CommandRegisters.unpack((bytes(written.start) + data).ljust(6, b"\0")[:6])._asdict()
             self._gripper.write(
@@ -61,16 +61,6 @@ class Slave:
         if silent and not registers.fault:
             registers = registers._replace(fault=Fault.NO_COMMUNICATION)
         return registers.pack()
-
-
-class ModbusStream:
-    """One client's bytes."""
-
-    def __init__(self, slave: Slave) -> None:
-        self._slave, self._parser = slave, RequestParser()
-
-    def feed(self, data: bytes) -> bytes:
-        return b"".join(map(self._slave.answer, self._parser.feed(data)))
 
 
 def _span(block: int, address: int, size: int) -> range:

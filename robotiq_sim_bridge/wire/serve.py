@@ -10,7 +10,7 @@ from robotiq_sim_bridge.session.session import Report, Session
 from robotiq_sim_bridge.settings import Settings
 from robotiq_sim_bridge.wire.device import Device
 from robotiq_sim_bridge.wire.gripper import RemoteGripper
-from robotiq_sim_bridge.wire.modbus import ModbusStream, Slave
+from robotiq_sim_bridge.wire.modbus import ModbusStream
 from robotiq_sim_bridge.wire.port import Port
 from robotiq_sim_bridge.wire.ur_socket import TextStream
 
@@ -37,11 +37,10 @@ def claimed_endpoints(settings: Settings) -> Iterator[Endpoints]:
 
 def serve_protocols(session: Session, endpoints: Endpoints, report: Report) -> None:
     gripper = RemoteGripper(session)
-    slave = Slave(gripper)
     for name, endpoint in endpoints.items():
         if name == "socket_port":
             endpoint.serve(lambda: TextStream(gripper))
             report(f"Serving the UR controller's gripper socket on {endpoint}.")
         else:
-            endpoint.serve(lambda: ModbusStream(slave))
+            endpoint.serve(lambda: ModbusStream(gripper))
             report(f"Serving Modbus RTU on {endpoint}.")

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from wire_clients import StandIn, framed, shared_data
 
-from robotiq_sim_bridge.wire.modbus import ModbusStream, Slave
+from robotiq_sim_bridge.wire.modbus import ModbusStream
 from robotiq_sim_bridge.wire.rtu import RequestParser
 from robotiq_sim_bridge.wire.ur_socket import TextStream
 
@@ -18,7 +18,7 @@ READ = framed("09 03 07D0 0003")
 
 def modbus(width=0.0):
     gripper = StandIn(width)
-    return gripper, ModbusStream(Slave(gripper.remote)).feed
+    return gripper, ModbusStream(gripper.remote).feed
 
 
 def in_pieces(feed, data, cuts):
@@ -77,6 +77,10 @@ def test_the_first_reply_after_a_silent_second_shows_the_fault():
         gripper.run(pause)
         faults.append(send(READ)[5])
     assert faults == [0, 0, 9, 0]
+    gripper.time = 0.0  # as after a reset
+    gripper.run(0.01)
+    gripper.run(4)
+    assert send(READ)[5] == 0
 
 
 @pytest.mark.parametrize(

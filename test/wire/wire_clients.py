@@ -57,6 +57,13 @@ class StandIn(Fingers):
     def view(self):
         return SimpleNamespace(snapshot=SimpleNamespace(time=self.time, gripper=self.controller.status()))
 
+    def listen(self, listener):
+        self._listener = listener
+
+    def run(self, seconds):
+        super().run(seconds)
+        self._listener(None)
+
     def new_id(self):
         return 0
 

@@ -66,7 +66,6 @@ class GripperController:
 
     def command(self, request: GripperRequest) -> None:
         """Raises BridgeError, and changes nothing, if the request is not valid."""
-        self._status_key = None
         match request:
             case GripGoal():
                 self._grip(request)
@@ -93,10 +92,9 @@ class GripperController:
 
     def status(self) -> GripperStatus:
         firmware = self._firmware
-        # Most snapshots find it unchanged. Whatever else changes it clears the key.
-        key = (firmware.position, self._fingers.detection)
-        if key != self._status_key:
-            blocks = firmware.command.pack() + firmware.registers().pack()
+        key = (firmware.command, firmware.registers())
+        if key != self._status_key:  # Most snapshots find it unchanged.
+            blocks = firmware.command.pack() + key[1].pack()
             self._status_key = key
             self._status = GripperStatus(firmware.detection, blocks.hex(), **self._settings)
         return self._status
@@ -108,10 +106,7 @@ class GripperController:
 
     def observe(self, reading: GripperReading) -> None:
         self._fingers.observe(reading)
-        firmware = self._firmware
-        if firmware.in_charge or firmware.fault:
-            firmware.tick()
-            self._status_key = None
+        self._firmware.tick()
         if self._goal is not None:
             self._watch_goal()
 
@@ -150,7 +145,7 @@ class GripperController:
             firmware.write(firmware.command._replace(activate=0, go_to=0, release=0))
             firmware.write(firmware.command._replace(activate=1))
         else:
-            firmware.clear_fault()
+            firmware.latch.clear()
             firmware.stand_by(firmware.command._replace(activate=1, release=0))
         self._reactivating = self._begin(request.id, 0.0)
         self._open_once_active()
@@ -178,6 +173,7 @@ class GripperController:
             case ConfigureGripper():
                 self._settings.update(checks.checked_settings(request.values))
                 self._fingers.set_force_scale(self._settings["force_scale"])
+                self._status_key = None
 
     def _force(self, asked: float) -> float:
         force, gripper = asked if asked > 0 else self._settings["default_force"], self._gripper
@@ -192,7 +188,7 @@ class GripperController:
         return not obstacle
 
     def _move(self, gap: float, force: float, speed: float) -> None:
-        command, self._status_key = self._counts.command(gap, force, speed), None
+        command = self._counts.command(gap, force, speed)
         if self._hardware:
             self._firmware.write(command)
         else:
@@ -213,7 +209,6 @@ class GripperController:
 
     def _stop(self, outcome: GripOutcome, reason: str = "") -> None:
         self._firmware.stop_here()
-        self._status_key = None
         self._finish(outcome, reason)
 
     def _finish(self, outcome: GripOutcome, reason: str = "") -> None:

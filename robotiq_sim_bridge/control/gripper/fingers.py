@@ -131,7 +131,8 @@ class Fingers:
     def _motor(self) -> GripperReading:
         """The reading as the servo sees it: the gear hides what a load pushes the fingers back by."""
         reading = self.reading
-        return reading._replace(angle=self._gear.motor_angle(reading.angle)) if self._gear else reading
+        angle = self._gear.motor_angle(reading.angle) if self._gear else reading.angle
+        return reading if angle == reading.angle else GripperReading(angle, *reading[1:])
 
     def _time_stillness(self, reading: GripperReading) -> None:
         servo, period = self.servo, self._period

@@ -5,6 +5,7 @@ docs/protocols.md says what it does, and which of its figures Robotiq does not p
 
 from __future__ import annotations
 
+from robotiq_sim_bridge.control.gripper.fault_latch import FaultLatch
 from robotiq_sim_bridge.control.gripper.fingers import Fingers
 from robotiq_sim_bridge.control.gripper.registers import (
     FULL,
@@ -15,14 +16,11 @@ from robotiq_sim_bridge.control.gripper.registers import (
     Counts,
     Detection,
     Fault,
-    Severity,
     StatusRegisters,
 )
 
 DETECTION_BAND = range(5, 226)
 """The values of gPO at which a stall counts as an object."""
-PASSING_FAULT = 2.0
-"""Seconds for which an injected fault lasts, if it is of a kind that ends by itself."""
 
 _SWEEP = (0, FULL, 0)  # rPR of each leg of the activation
 _MOVING_CURRENT = 10  # gCU, from the manual's example of a closing gripper
@@ -36,24 +34,24 @@ class Firmware:
         self.command = command
         self.activation = Activation.COMPLETE
         self.in_charge = False
+        self.latch = FaultLatch()
         self._detection = Detection.AT_TARGET
-        self._fault, self._fault_time_left = Fault.NONE, 0.0
         self._legs: list[int] = []
         self._regrasping = False
         self._least_force = 0.0
 
     @property
     def fault(self) -> Fault:
-        if self._fault or not self.command.go_to or self.activation is Activation.COMPLETE:
-            return self._fault
+        if self.latch.fault or not self.command.go_to or self.activation is Activation.COMPLETE:
+            return self.latch.fault
         return Fault.ACTION_DELAYED if self.command.activate else Fault.ACTIVATION_REQUIRED
 
     @property
     def obstacle(self) -> str:
         """Why the fingers would not follow a request, now or after the activation. Empty if they would."""
-        if self._halted:
-            cure = "reactivate it" if self._fault.severity is Severity.MAJOR else "it ends by itself"
-            return f"the gripper has the fault {self._fault.label}: {cure}"
+        if self.latch.halts:
+            cure = "reactivate it" if self.latch.major else "it ends by itself"
+            return f"the gripper has the fault {self.latch.fault.label}: {cure}"
         return "" if self.command.activate else "the gripper has been reset: reactivate it"
 
     @property
@@ -85,9 +83,6 @@ class Firmware:
         self.command, self.activation, self.in_charge = command, Activation.COMPLETE, False
         self._fingers.set_self_locking(False)
 
-    def clear_fault(self) -> None:
-        self._fault, self._fault_time_left = Fault.NONE, 0.0
-
     def write(self, new: CommandRegisters) -> None:
         self.take_charge()
         old, self.command = self.command, new
@@ -96,10 +91,10 @@ class Firmware:
             self._stop()
             return
         if not old.activate:
-            if self._fault.severity is Severity.MAJOR:
-                self.clear_fault()
+            if self.latch.major:
+                self.latch.clear()
             self._activate()
-        if new.release and self._fault not in (Fault.RELEASE_IN_PROGRESS, Fault.RELEASE_COMPLETE):
+        if new.release and self.latch.fault not in (Fault.RELEASE_IN_PROGRESS, Fault.RELEASE_COMPLETE):
             self._release(0 if new.release_opens else FULL)
         elif self.activation is not Activation.COMPLETE:
             return
@@ -107,7 +102,7 @@ class Firmware:
             self._stop()
         elif not old.go_to or new.position != old.position:
             self._begin_move()
-        elif self._detection is Detection.MOVING and new != old and not self._halted:
+        elif self._detection is Detection.MOVING and new != old and not self.latch.halts:
             self._aim(self._fingers.servo.target)
 
     def stop_here(self) -> None:
@@ -116,9 +111,7 @@ class Firmware:
         self.command = self.command._replace(position=self.position)
 
     def inject(self, fault: Fault) -> None:
-        if fault.severity is Severity.MAJOR or self._fault.severity is not Severity.MAJOR:
-            self._fault = fault
-            self._fault_time_left = 0.0 if fault.severity is Severity.MAJOR else PASSING_FAULT
+        self.latch.set(fault)
         if fault is Fault.NO_COMMUNICATION:
             return
         self.take_charge()
@@ -130,15 +123,15 @@ class Firmware:
 
     def tick(self) -> None:
         """Call after the fingers have observed a tick."""
-        if self._fault_time_left:
-            self._wait_out_fault()
+        if self.latch.time_left and self.latch.count_down(self._period):
+            self._resume()
         if not self.in_charge or not self.command.activate:
             return
         fingers = self._fingers
-        if self._fault is Fault.RELEASE_IN_PROGRESS and fingers.stopped:
-            self._fault = Fault.RELEASE_COMPLETE
+        if self.latch.fault is Fault.RELEASE_IN_PROGRESS and fingers.stopped:
+            self.latch.set(Fault.RELEASE_COMPLETE)
             fingers.stop()
-        elif self._halted:
+        elif self.latch.halts:
             return
         elif self.activation is Activation.IN_PROGRESS:
             if fingers.stopped:
@@ -152,22 +145,10 @@ class Firmware:
         ):
             self._detection, self._regrasping = Detection.AT_TARGET, False
 
-    @property
-    def _halted(self) -> bool:
-        return self._fault not in (Fault.NONE, Fault.NO_COMMUNICATION)
-
-    def _wait_out_fault(self) -> None:
-        self._fault_time_left -= self._period
-        if self._fault_time_left <= 0:
-            halted = self._halted
-            self.clear_fault()
-            if halted:
-                self._resume()
-
     def _activate(self) -> None:
         self.activation, self._legs = Activation.IN_PROGRESS, list(_SWEEP)
         self._detection = Detection.MOVING
-        if not self._halted:
+        if not self.latch.halts:
             self._resume()
 
     def _resume(self) -> None:
@@ -177,16 +158,13 @@ class Firmware:
                 self._travel(self._legs[0], self._counts.speed(FULL))
                 return
             self.activation = Activation.COMPLETE
-        if (
-            self.activation is Activation.COMPLETE
-            and self.command.go_to
-            and self._detection is Detection.MOVING
-        ):
+        waiting = self.command.go_to and self._detection is Detection.MOVING
+        if waiting and self.activation is Activation.COMPLETE:
             self._begin_move()
 
     def _release(self, end: int) -> None:
         self.activation, self._detection = Activation.RESET, Detection.MOVING
-        self._fault, self._fault_time_left = Fault.RELEASE_IN_PROGRESS, 0.0
+        self.latch.set(Fault.RELEASE_IN_PROGRESS)
         self._travel(end, SLOWEST)
 
     def _travel(self, position: int, speed: float) -> None:
@@ -200,7 +178,7 @@ class Firmware:
     def _begin_move(self) -> None:
         fingers, held = self._fingers, self._detection in HOLDING
         self._detection, self._regrasping = Detection.MOVING, False
-        if self._halted:
+        if self.latch.halts:
             return
         target, self._least_force = self._target(self.command.position), 0.0
         if fingers.servo.saturated:
@@ -228,5 +206,4 @@ class Firmware:
                 fingers.stop()
 
     def _target(self, position: int) -> float:
-        closed = self._fingers.angle_for(0.0)
-        return min(self._counts.angle(position), closed)
+        return min(self._counts.angle(position), self._fingers.angle_for(0.0))

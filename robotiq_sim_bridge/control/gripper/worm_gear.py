@@ -40,7 +40,7 @@ class WormGear:
         """The knuckle's angle without what a load has pushed it back by."""
         if self._load:
             return self.low if self._load > 0 else self.high
-        return min(max(angle, self.low), self.high)
+        return self.low if angle < self.low else self.high if angle > self.high else angle
 
     def resist(self, angle: float, motor: Drive) -> Drive:
         """The motor's drive, plus whatever brings the knuckle back within the limits."""

@@ -27,7 +27,10 @@ class TrajectoryAction(GoalServer[GripTrajectory, GripResult]):
     """A stall on an object succeeds, unless the goal sets a tolerance that it breaks."""
 
     def __init__(self, node: Node, simulation: RemoteSimulation, name: str) -> None:
-        self._joint = simulation.joint(DRIVEN_JOINT)
+        self._joint, self._knuckle = (
+            simulation.joint(DRIVEN_JOINT),
+            simulation.robot.tree.hinges()[DRIVEN_JOINT],
+        )
         self._known = {simulation.joint(joint) for joint in PUBLISHED_JOINTS[DRIVEN:]}
         super().__init__(node, simulation, FollowJointTrajectory, name)
 
@@ -57,9 +60,8 @@ class TrajectoryAction(GoalServer[GripTrajectory, GripResult]):
 
     def feedback(self, goal: GripTrajectory, sample: Sample) -> Any:
         snapshot = sample.snapshot
-        actual = JointTrajectoryPoint(
-            positions=[float(snapshot.positions[DRIVEN])], velocities=[float(snapshot.velocities[DRIVEN])]
-        )
+        angle = min(max(float(snapshot.positions[DRIVEN]), self._knuckle.lower), self._knuckle.upper)
+        actual = JointTrajectoryPoint(positions=[angle], velocities=[float(snapshot.velocities[DRIVEN])])
         message = FollowJointTrajectory.Feedback(joint_names=[self._joint], actual=actual)
         message.header.stamp = self.simulation.stamp(snapshot.time)
         return message

@@ -1,0 +1,37 @@
+"""The fault that has been raised, and when it ends."""
+
+from __future__ import annotations
+
+from robotiq_sim_bridge.control.gripper.registers import Fault, Severity
+
+PASSING_FAULT = 2.0
+"""Seconds for which a fault lasts, if it is of a kind that ends by itself."""
+
+
+class FaultLatch:
+    def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
+        self.fault = Fault.NONE
+        self.halts = False
+        """Whether the fingers take no new move."""
+        self.time_left = 0.0
+
+    @property
+    def major(self) -> bool:
+        return self.fault.severity is Severity.MAJOR
+
+    def set(self, fault: Fault) -> None:
+        """A lesser fault does not hide a major one."""
+        if fault.severity is Severity.MAJOR or not self.major:
+            self.fault, self.halts = fault, fault is not Fault.NO_COMMUNICATION
+            self.time_left = 0.0 if self.major else PASSING_FAULT
+
+    def count_down(self, seconds: float) -> bool:
+        """Call while there is `time_left`. True if this has freed the fingers."""
+        self.time_left -= seconds
+        freed = self.halts and self.time_left <= 0
+        if self.time_left <= 0:
+            self.clear()
+        return freed
