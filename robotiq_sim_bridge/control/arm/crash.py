@@ -12,7 +12,7 @@ from robotiq_sim_bridge.geometry.pose import GRAVITY, ZERO, Vector, add, scale
 from robotiq_sim_bridge.robot.arm import ARM_JOINTS
 
 _LEVER = 0.25  # m. Summed over the joints, a force on the robot seldom has less.
-_TICKS_BETWEEN_CHECKS, _TICKS_IN_A_CRASH = 50, 5
+_TICKS_BETWEEN_CHECKS, _TICKS_IN_A_CRASH = 100, 5
 _OVER = 0.5  # of the limit: under this, a crash has ended
 _RETREAT = 1.25  # times the force that is left after a protective stop: above this, it is a new crash
 
@@ -43,6 +43,8 @@ class CrashWatch:
 
     def due(self, strain: float) -> bool:
         """Call once a tick. Contacts are slow to read, so it waits for the servo's load to change."""
+        if not (strain or self._strain or self.crashing):
+            return False
         self._ticks_left -= 1
         self._margin -= self._gain * strain  # The servo's integrator takes this much of the strain over.
         return abs(strain - self._strain) > self._margin or not self._ticks_left

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from array import array
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,18 +21,11 @@ _TOP_SPEED = 0.97  # of the limit. A joint that would go faster to catch up is h
 _CLOSING = 5.0  # rad/s² at which a joint that catches up slows down again.
 
 
-class _Joint(NamedTuple):
-    slot: int
-    stiffness: float
-    catch_up: float
-    """The rad/s at which its drive makes up for each radian of error."""
-    top_speed: float
-    max_offset: float
-    """The error at which its drive gives all its torque."""
-
-
 class ArmServo:
     """States are lists of six positions, then six velocities: at that size, lists are quicker than arrays."""
+
+    _rows: Array
+    _targets: Array
 
     def __init__(self, plant: Plant) -> None:
         options, gains = plant.options, plant.drives.arm
@@ -41,15 +33,16 @@ class ArmServo:
         self._tree, self._tick = options.robot.tree, options.tick
         self._gain = INTEGRAL_RATE * options.tick
         self._step_times = np.arange(options.steps_per_tick) * options.time_step
+        self._stiffness = [drive.stiffness for drive in gains]
         self._joints = [
-            _Joint(
-                index,
+            (
+                joint,
                 drive.stiffness,
-                drive.stiffness / drive.damping if drive.damping else 0.0,
+                drive.stiffness / drive.damping if drive.damping else 0.0,  # rad/s to make up for a radian
                 _TOP_SPEED * hinge.max_velocity,
-                hinge.max_torque / drive.stiffness,
+                hinge.max_torque / drive.stiffness,  # the error at which the drive gives all its torque
             )
-            for index, (hinge, drive) in enumerate(zip(hinges, gains, strict=True))
+            for joint, (hinge, drive) in enumerate(zip(hinges, gains, strict=True))
         ]
         # Added to the targets, so that the drives carry the arm's weight with no error left over.
         self._offsets = array("d", STILL + STILL)
@@ -70,25 +63,26 @@ class ArmServo:
     def targets(self, state: list[float], rows: Array) -> Array:
         """What the drives get at each step of a tick that should start at `state` and pass through `rows`."""
         measured, offsets, strain = self.measured, self._offsets, 0.0
-        behind: list[int] = []
+        gain = 0.0 if self.yielding else self._gain
+        behind: tuple[int, ...] = ()
         for joint, stiffness, catch_up, top_speed, max_offset in self._joints:
             error = state[joint] - measured[joint]
-            if -_DEADBAND < error < _DEADBAND:
+            size = error if error > 0.0 else -error
+            if size < _DEADBAND:
                 continue
-            size = abs(error)
             strain += stiffness * size
-            offset = offsets[joint] + self._gain * error
             # An error that saturates the drive on its own would only wind the integrator up.
-            if size < max_offset and abs(state[JOINTS + joint] + catch_up * error) < top_speed:
-                if not self.yielding and (abs(offset) <= max_offset or offset * error < 0):
+            if size < max_offset and -top_speed < state[JOINTS + joint] + catch_up * error < top_speed:
+                offset = offsets[joint] + gain * error
+                if -max_offset <= offset <= max_offset or offset * error < 0.0:
                     offsets[joint] = offset
             else:
-                behind.append(joint)
-        self.strain = strain
-        targets = rows + self._offset_row
-        for joint in behind:
-            self._catch_up(targets, joint, state[joint] - measured[joint], state[JOINTS + joint])
-        return targets
+                behind += (joint,)
+        if strain or self.strain or rows is not self._rows:  # At rest, the last tick's targets still hold.
+            self.strain, self._rows, self._targets = strain, rows, rows + self._offset_row
+            for joint in behind:
+                self._catch_up(self._targets, joint, state[joint] - measured[joint], state[JOINTS + joint])
+        return self._targets
 
     def takeover_state(self, state: list[float]) -> Array:
         """Where a new feed starts: at `state`, which has no noise, unless the arm could not follow it."""
@@ -126,6 +120,7 @@ class ArmServo:
         targets[:, JOINTS + joint] = sign * cruise
 
     def _carry_own_weight(self) -> None:
+        self._rows = self._targets = np.empty(0)
         torques = holding_torques(self._tree, dict(zip(ARM_JOINTS, self.measured, strict=False)))
         for joint, name in enumerate(ARM_JOINTS):
-            self._offsets[joint] = torques[name] / self._joints[joint].stiffness
+            self._offsets[joint] = torques[name] / self._stiffness[joint]
