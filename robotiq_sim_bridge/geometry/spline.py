@@ -60,22 +60,23 @@ class Spline:
         # The time after the last point is one more segment, which is constant.
         self._spans = np.append(np.diff(self.times), 1.0)
         self._coefficients = _coefficients(knots, self._spans[:-1, None])
-        self.rest = self._coefficients[:2, -1].ravel()
+        self.rest = self._coefficients[:2, :, -1].ravel()
 
     def sample(self, times: Array) -> Array:
         """A row for each time: the positions, then the velocities."""
-        if times.min() >= self.end_time:
-            return np.tile(self.rest, (len(times), 1))
         times = np.maximum(times, self.times[0])
         segments = np.searchsorted(self.times, times, side="right") - 1
-        spans = self._spans[segments, None]
-        fractions = (times - self.times[segments])[:, None] / spans
-        coefficients = self._coefficients.take(segments, axis=1)
-        positions, slopes = coefficients[-1], np.zeros_like(coefficients[-1])
-        for coefficient in coefficients[-2::-1]:
-            slopes = slopes * fractions + positions
-            positions = positions * fractions + coefficient
-        return np.hstack((positions, slopes / spans))
+        spans = self._spans.take(segments)
+        fractions = (times - self.times.take(segments)) / spans
+        # Horner's rule, in place and with time as the last axis, for speed.
+        positions = self._coefficients[-1].take(segments, axis=1)
+        slopes = np.zeros_like(positions)
+        for coefficients in self._coefficients[-2::-1]:
+            slopes *= fractions
+            slopes += positions
+            positions *= fractions
+            positions += coefficients.take(segments, axis=1)
+        return np.concatenate((positions, slopes / spans)).T
 
 
 # By the derivatives that both ends carry: the coefficients of powers 1 to 5, from the rise, the two
@@ -87,7 +88,7 @@ _BASES[2] = ((0, 1, 0, 0, 0), (0, 0, 0, 1, 0), (10, -6, -4, -3, 1), (-15, 8, 7, 
 
 
 def _coefficients(knots: Knots, spans: Array) -> Array:
-    """By power, segment and joint, of polynomials in the fraction of the segment that has passed."""
+    """By power, joint and segment, of polynomials in the fraction of the segment that has passed."""
     positions, velocities, accelerations = knots.values.transpose(1, 0, 2)
     half_squares = spans**2 / 2
     ends = (
@@ -98,7 +99,7 @@ def _coefficients(knots: Knots, spans: Array) -> Array:
         accelerations[1:] * half_squares,
     )
     shared = np.minimum(knots.derivatives[:-1], knots.derivatives[1:]).astype(int)
-    coefficients = np.zeros((6, *positions.shape))
-    coefficients[0] = positions
-    coefficients[1:, :-1] = np.einsum("spe,esj->psj", _BASES[shared], ends)
+    coefficients = np.zeros((6, *positions.T.shape))
+    coefficients[0] = positions.T
+    coefficients[1:, :, :-1] = np.einsum("spe,esj->pjs", _BASES[shared], ends)
     return coefficients

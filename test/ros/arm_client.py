@@ -4,6 +4,7 @@ import numpy as np
 from bridge_client import seconds
 from builtin_interfaces.msg import Duration
 from control_msgs.action import FollowJointTrajectory
+from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectoryPoint
 
@@ -39,3 +40,12 @@ def joint_state(bridge, after=0.0):
     """The state this many simulated seconds from now."""
     time = seconds(bridge.next(JointState, "joint_states").header.stamp) + after
     return bridge.next(JointState, "joint_states", lambda state: seconds(state.header.stamp) >= time)
+
+
+def arm_diagnostics(bridge, level):
+    """The arm's next status that has this level."""
+
+    def own(message):
+        return next(status for status in message.status if status.name.endswith(": arm"))
+
+    return own(bridge.next(DiagnosticArray, "diagnostics", lambda message: own(message).level == level))

@@ -21,7 +21,7 @@ CRUISE = 0.95
 AT_REST = 0.01  # rad/s
 
 # Sampling many ticks at once is cheaper for each, but wasted if another goal takes over.
-_FIRST_TICKS_AHEAD, _TICKS_AHEAD = 4, 128
+_FIRST_TICKS_AHEAD, _TICKS_AHEAD = 4, 256
 
 
 class Feed(Protocol):
@@ -69,10 +69,11 @@ class Motion:
             ticks, self._splines = 1, []
         self._sampled_steps += ticks * steps
         times = np.arange(first, self._sampled_steps) * self._time_step
-        states = sum(spline.rest if spline.end_time <= start else spline.sample(times) for spline in splines)
+        running = (spline.sample(times) for spline in splines if spline.end_time > start)
+        rest = sum((spline.rest for spline in splines if spline.end_time <= start), np.zeros(2 * JOINTS))
         block = np.empty((len(times), 2 * JOINTS))
         # A curve can overshoot the points that it joins.
-        np.minimum(np.maximum(states, self._limits[0]), self._limits[1], out=block)
+        np.clip(sum(running, rest), *self._limits, out=block)
         backwards = block.reshape(ticks, steps, 2 * JOINTS)[::-1]
         return list(zip(backwards[:, 0].tolist(), backwards, strict=True))
 
