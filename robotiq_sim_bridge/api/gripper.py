@@ -18,6 +18,7 @@ from robotiq_sim_bridge.control.gripper.goal import (
     Reactivate,
 )
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.settings import TABLE
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Gripper:
 
     @force_scale.setter
     def force_scale(self, scale: float) -> None:
-        self._configure({"force_scale": values.number("force_scale", scale)})
+        self._configure({"force_scale": float(TABLE["force_scale"].parse("force_scale", scale))})
 
     @overload
     def grip(

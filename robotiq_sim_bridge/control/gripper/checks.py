@@ -10,7 +10,6 @@ from numbers import Integral
 from robotiq_sim_bridge.control.gripper.goal import LIVE_SETTINGS, GripTrajectory
 from robotiq_sim_bridge.control.gripper.registers import FULL, CommandRegisters, Fault
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.settings import TABLE, check_name
 
 MAX_POINTS = 10_000
 LARGEST = CommandRegisters(1, 1, 1, 1, FULL, FULL, FULL)._asdict()
@@ -60,12 +59,12 @@ def checked_fault(code: object) -> Fault:
 
 def check_registers(values: Mapping[str, int]) -> None:
     for name, value in values.items():
-        check_name(name, LARGEST)
-        if not isinstance(value, int) or not 0 <= value <= LARGEST[name]:
-            raise BridgeError(f"The register {name} can't be {value!r}. It is from 0 to {LARGEST[name]}.")
+        if not isinstance(value, int) or not 0 <= value <= LARGEST.get(name, -1):
+            raise BridgeError(f"The register {name} can't be {value!r}. Their largest values are {LARGEST}.")
 
 
-def checked_settings(values: Mapping[str, object]) -> dict[str, float]:
-    for name in values:
-        check_name(name, LIVE_SETTINGS)
-    return {name: float(TABLE[name].parse(name, value)) for name, value in values.items()}
+def check_settings(values: Mapping[str, float]) -> None:
+    """Only what would break the controller. The table of settings has their ranges."""
+    for name, value in values.items():
+        if name not in LIVE_SETTINGS or not 0 < value < math.inf:
+            raise BridgeError(f"{name} can't be set to {value}. {', '.join(LIVE_SETTINGS)} can, above zero.")

@@ -171,7 +171,8 @@ class GripperController:
                     # Or the move would go on, with nobody waiting for it, once the fault has passed.
                     firmware.command = firmware.command._replace(position=firmware.position)
             case ConfigureGripper():
-                self._settings.update(checks.checked_settings(request.values))
+                checks.check_settings(request.values)
+                self._settings.update(request.values)
                 self._fingers.set_force_scale(self._settings["force_scale"])
                 self._status_key = None
 

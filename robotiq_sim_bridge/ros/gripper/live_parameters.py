@@ -8,11 +8,11 @@ from rcl_interfaces.msg import SetParametersResult
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
-from robotiq_sim_bridge.control.gripper.checks import checked_settings
 from robotiq_sim_bridge.control.gripper.goal import LIVE_SETTINGS, ConfigureGripper
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
 from robotiq_sim_bridge.session.messages import Message, Sample
+from robotiq_sim_bridge.settings import TABLE
 
 
 class LiveParameters:
@@ -30,8 +30,9 @@ class LiveParameters:
         return {name: getattr(status, name) for name in LIVE_SETTINGS}
 
     def _send(self, parameters: list[Parameter]) -> SetParametersResult:
+        live = [each for each in parameters if each.name in LIVE_SETTINGS]
         try:
-            values = checked_settings({p.name: p.value for p in parameters if p.name in LIVE_SETTINGS})
+            values = {each.name: float(TABLE[each.name].parse(each.name, each.value)) for each in live}
         except BridgeError as error:
             return SetParametersResult(successful=False, reason=str(error))
         if values and not self._copying:

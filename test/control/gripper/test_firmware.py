@@ -144,6 +144,26 @@ def test_a_fault_keeps_what_is_held():
     assert fingers.force == pytest.approx(235, rel=0.02)
 
 
+@pytest.mark.parametrize(
+    "request_",
+    [
+        GripGoal(2, float("nan")),
+        GripGoal(2, 0.0, speed=float("inf")),
+        WriteRegisters(2, {"position": 256}),
+        WriteRegisters(2, {"colour": 0}),
+        ConfigureGripper(2, {"force_scale": 0.0}),
+    ],
+)
+def test_a_bad_request_is_refused_and_leaves_the_running_goal_alone(request_):
+    fingers = Fingers(0.04)
+    fingers.controller.command(GripGoal(1, 0.0))
+    with pytest.raises(BridgeError):
+        fingers.controller.command(request_)
+    fingers.run(1)
+    (result,) = fingers.controller.take_results()
+    assert (result.outcome, result.force) == ("stalled", pytest.approx(127, rel=0.02))
+
+
 @pytest.mark.parametrize("code", [0, 6, 16, -1, 14.0, "0x0E", None])
 def test_an_unknown_fault_lists_the_known_ones(code):
     with pytest.raises(BridgeError, match=r"0x0E \(overcurrent\)"):
