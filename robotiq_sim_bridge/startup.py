@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from robotiq_sim_bridge.environments.engine import find_runtime
 from robotiq_sim_bridge.environments.meshes import mesh_root
+from robotiq_sim_bridge.recording.recorder import recorder
 from robotiq_sim_bridge.scene.file import read_scene
 from robotiq_sim_bridge.session.messages import Start
 from robotiq_sim_bridge.session.pacing import sample_rate
@@ -36,11 +37,14 @@ def running(
     options = dataclasses.replace(options, runtime=runtime.name, meshes=meshes)
     with contextlib.ExitStack() as stack:
         endpoints = stack.enter_context(claimed_endpoints(settings))
+        record = stack.enter_context(recorder(settings, report, warn)) if settings.record else None
         connection = stack.enter_context(worker_process(runtime, guests))
         connection.send(
             Start(options, scene, settings.real_time_factor, sample_rate(settings.publish_rate), lockstep)
         )
         report("Loading the simulation. The very first start can take a minute.")
         session = stack.enter_context(Session(connection, settings, warn).following())
+        if record:
+            record(session)
         serve_protocols(session, endpoints, report)
         yield session

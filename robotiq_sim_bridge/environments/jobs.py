@@ -31,7 +31,13 @@ _ENTRY = "robotiq_sim_bridge.environments.job_entry"
 _STDERR = 2
 # A job that is frozen, or deep in an engine, can't notice that its owner has died. This shell does, as its
 # input closes. It kills the job's whole process group, since Isaac Sim's python.sh does not `exec`.
-_WATCHDOG = 'read -r _; kill -s KILL -- "-$1" 2>/dev/null; rm -rf -- "$2" 2>/dev/null || rm -rf -- "$2"'
+_WATCHDOG = """
+read -r _
+tenths=$3
+while [ "$tenths" -gt 0 ] && kill -0 "$1" 2>/dev/null; do sleep 0.1; tenths=$((tenths - 1)); done
+kill -s KILL -- "-$1" 2>/dev/null
+rm -rf -- "$2" 2>/dev/null || rm -rf -- "$2"
+"""
 
 
 def tool_runtime(name: str, report: Callable[[str], None] = to_stderr) -> Runtime:
@@ -52,14 +58,16 @@ def start_job(
     *arguments: object,
     pass_fds: Sequence[int] = (),
     output: int | None = None,
+    linger: float = 0.0,
 ) -> Job:
     """Starts the function, from any thread. The job never outlives this process, however that ends.
 
     It inherits `pass_fds` under the same numbers. `output` is a descriptor that takes all that it prints.
+    If this process dies, a job that has a file to finish gets `linger` seconds for that.
     """
     request = json.dumps(arguments, default=os.fspath).encode()
     try:
-        job = Job(runtime, function, pass_fds, output)
+        job = Job(runtime, function, pass_fds, output, linger)
     except OSError as error:
         raise BridgeError(f"Can't run {runtime.python}: {error}.") from error
     try:
@@ -80,7 +88,9 @@ def become_job(runtime: Runtime, function: str, *arguments: object) -> NoReturn:
 class Job:
     """A running job. Close it, or use it in a `with` block."""
 
-    def __init__(self, runtime: Runtime, function: str, pass_fds: Sequence[int], output: int | None) -> None:
+    def __init__(
+        self, runtime: Runtime, function: str, pass_fds: Sequence[int], output: int | None, linger: float
+    ) -> None:
         self._function = function
         self._closing = threading.Lock()
         with contextlib.ExitStack() as undo:
@@ -97,7 +107,7 @@ class Job:
             )
             undo.callback(self.process.communicate)
             self._watchdog = subprocess.Popen(
-                ["/bin/sh", "-c", _WATCHDOG, "sh", str(self.process.pid), self._folder],
+                ["/bin/sh", "-c", _WATCHDOG, "sh", str(self.process.pid), self._folder, f"{10 * linger:.0f}"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 start_new_session=True,

@@ -8,9 +8,9 @@ from std_msgs.msg import String
 
 from robotiq_sim_bridge.environments.meshes import mesh_root
 from robotiq_sim_bridge.robot.urdf import robot_urdf
+from robotiq_sim_bridge.ros.names import DESCRIPTION
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
 
-TOPIC = "robot_description"
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
@@ -23,4 +23,4 @@ class DescriptionPublisher:
             simulation.frame_prefix,
             simulation.settings.tf_prefix,
         )
-        node.create_publisher(String, TOPIC, LATCHED).publish(String(data=urdf))
+        node.create_publisher(String, DESCRIPTION, LATCHED).publish(String(data=urdf))

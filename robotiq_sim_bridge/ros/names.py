@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from robotiq_sim_bridge.settings import Settings
 
+DESCRIPTION, SCENE_MARKERS, CONTACT_MARKERS = "robot_description", "scene_markers", "contact_markers"
 WRIST_WRENCH = "force_torque_sensor_broadcaster/wrench"
 REACTIVATE = "robotiq_activation_controller/reactivate_gripper"
 GRIPPER_STATUS = "robotiq_gripper_status_broadcaster/status"
@@ -58,12 +59,3 @@ class GripperNames:
 
     def _own(self, name: str) -> str:
         return f"{self.gripper_controller}/{name}"
-
-
-GAP, OBJECT_DETECTION = GripperNames().gap, GripperNames().object_detection
-PAD_WRENCHES = GripperNames().pad_wrenches
-
-
-def gripper_actions(gripper_action: str) -> tuple[str, str]:
-    names = GripperNames(gripper_action=gripper_action)
-    return names.command, names.parallel

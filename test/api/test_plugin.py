@@ -1,7 +1,10 @@
 """The pytest plugin, in a user's own pytest run."""
 
+import shlex
 import subprocess
 import sys
+
+from robotiq_sim_bridge.recording.reader import Recording
 
 SUITE = """
 import os, psutil, pytest
@@ -70,6 +73,10 @@ def test_cells_are_reused_replaced_and_described(tmp_path):
         "ended The simulation died",
     ):
         assert any(line.startswith(start) for line in lines), output
+    failed, died = (Recording(shlex.split(line)[-1]) for line in lines if " view --replay " in line)
+    assert "ended as stalled" in failed.track("events").message(-2).msg
+    assert (died.complete, died.end) == (True, 0)
+    assert len(list((tmp_path / "temp").glob("robotiq0/*"))) == 2
 
 
 def test_it_costs_other_suites_nothing_and_refuses_an_unknown_backend(tmp_path):

@@ -125,7 +125,7 @@ def test_all_that_the_rviz_layout_names_exists(bridge):
             parts = getattr(message, "markers", [message])
             named.update(part.header.frame_id for part in parts if hasattr(part, "header"))
             shown.append(display["Enabled"])
-    assert shown == [True] * 4
+    assert shown == [True] * 5
     assert named == {"world", "robotiq_85_left_pad", "robotiq_85_right_pad"} <= set(current_frames(bridge))
 
 

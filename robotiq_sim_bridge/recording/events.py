@@ -1,0 +1,141 @@
+"""The goals, results and edits of a journal.
+
+In ROS they travel by services, which `ros2 bag` and Foxglove can't show. So each becomes a line of the log on
+/events, and goals and results also become messages of standard types, on topics beside their actions.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+import textwrap
+from typing import Any
+
+import numpy as np
+
+from robotiq_sim_bridge.control.arm.goal import ArmGoal, ArmOutcome, ArmResult, JointCommand
+from robotiq_sim_bridge.control.gripper.goal import GripGoal, GripOutcome, GripResult
+from robotiq_sim_bridge.control.reply import Reply
+from robotiq_sim_bridge.geometry.spline import Knots
+from robotiq_sim_bridge.recording.bag import Bag
+from robotiq_sim_bridge.recording.format import EVENTS
+from robotiq_sim_bridge.recording.types import message_type, new
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS
+from robotiq_sim_bridge.robot.gripper import DRIVEN_JOINT
+from robotiq_sim_bridge.session import messages
+from robotiq_sim_bridge.settings import NODE_NAME, Settings
+
+_Log, _Status = message_type("rcl_interfaces/Log"), message_type("diagnostic_msgs/DiagnosticStatus")
+_KeyValue, _Duration = message_type("diagnostic_msgs/KeyValue"), message_type("builtin_interfaces/Duration")
+_Point = message_type("trajectory_msgs/JointTrajectoryPoint")
+_UNEVENTFUL = (messages.Wait, messages.ReadContacts, messages.Contacts, messages.Record)
+_NONE = np.empty(0)
+
+
+class Events:
+    def __init__(self, bag: Bag, ready: messages.Ready, settings: Settings) -> None:
+        self._bag, self._linkage, self._settings = bag, ready.linkage, settings
+        self._count = itertools.count(1)
+        self._numbers: dict[int, int] = {}
+        """For each request that awaits its answer, the number that the log calls it by."""
+
+    def write(self, message: Any) -> None:
+        match message:
+            case messages.Notice(text=text):
+                self._log(text, _Log.WARN)
+            case messages.Cancel(goal=goal):
+                if goal in self._numbers:
+                    self._log(f"#{self._numbers[goal]} is to be canceled.")
+            case Reply(id=request, error=error):
+                if (number := self._numbers.pop(request, 0)) and error:
+                    self._log(f"#{number} failed: {error}", _Log.WARN)
+            case GripResult():
+                self._grip_result(message)
+            case ArmResult():
+                fine = message.outcome in (ArmOutcome.SUCCEEDED, ArmOutcome.CANCELED, ArmOutcome.PREEMPTED)
+                self._result(self._settings.arm_controller, message, fine, "")
+            case JointCommand():  # A stream would flood the log.
+                values = new("std_msgs/Float64MultiArray", data=np.array(message.values, float))
+                self._bag.write(f"{message.controller}/goal", values)
+            case _ if not isinstance(message, _UNEVENTFUL):
+                number = next(self._count)
+                if message.id:
+                    self._numbers[message.id] = number
+                self._log(f"#{number} {self._request(message)}")
+
+    def _request(self, request: Any) -> str:
+        match request:
+            case GripGoal():
+                return self._grip_goal(request)
+            case ArmGoal():
+                return self._arm_goal(request)
+            case messages.Spawn(item=item):
+                return f"Spawn '{item.name}' at {_text(item.pose.position)} m."
+            case messages.Place(name=name, pose=pose, twist=twist):
+                where = f" at {_text(pose.position)} m" if pose else ""
+                return f"Place '{name}'{where}{f', moving at {_text(twist.linear)} m/s' if twist else ''}."
+        words = re.sub(r"(?<!^)[A-Z]", r" \g<0>", type(request).__name__).capitalize()
+        fields = ", ".join(f"{name} {_text(value)}" for name, value in vars(request).items() if name != "id")
+        return textwrap.shorten(f"{words}: {fields}." if fields else f"{words}.", 200)
+
+    def _grip_goal(self, goal: GripGoal) -> str:
+        gap = min(max(goal.gap, 0.0), self._linkage.open_gap)
+        position = gap if self._settings.position_unit == "gap" else self._linkage.angle(gap)
+        name = [self._settings.tf_prefix + DRIVEN_JOINT]
+        values = (np.array([value], float) for value in (position, goal.speed, goal.force))
+        state = message_type("sensor_msgs/JointState")(self._bag.header(), name, *values)
+        self._bag.write(f"{self._settings.gripper_controller}/goal", state)
+        force = f"{goal.force:g} N" if goal.force > 0 else "the default force"
+        speed = f"{goal.speed * 1000:g} mm/s" if goal.speed > 0 else "the default speed"
+        return f"Gripper to {goal.gap * 1000:.1f} mm, with {force}, at {speed}."
+
+    def _arm_goal(self, goal: ArmGoal) -> str:
+        if not isinstance(goal.trajectory, Knots) and not goal.trajectory:
+            return "Arm along no points."
+        knots = goal.trajectory if isinstance(goal.trajectory, Knots) else Knots.of(goal.trajectory)
+        points = [
+            _Point(
+                *(row if order <= given else _NONE for order, row in enumerate(rows)), _NONE, _duration(time)
+            )
+            for time, rows, given in zip(knots.times, knots.values, knots.derivatives, strict=True)
+        ]
+        names = [self._settings.tf_prefix + name for name in ARM_JOINTS]
+        trajectory = message_type("trajectory_msgs/JointTrajectory")(self._bag.header(), names, points)
+        self._bag.write(f"{self._settings.arm_controller}/goal", trajectory)
+        return (
+            f"Arm to {_text(points[-1].positions)} rad, in {knots.times[-1]:.3g} s."
+            if points
+            else "Arm stop."
+        )
+
+    def _grip_result(self, result: GripResult) -> None:
+        where = f" at {result.gap * 1000:.1f} mm and {result.force:.1f} N"
+        fine = result.outcome is not GripOutcome.ABORTED
+        self._result(
+            self._settings.gripper_controller, result, fine, where, gap=result.gap, force=result.force
+        )
+
+    def _result(
+        self, controller: str, result: GripResult | ArmResult, fine: bool, where: str, **figures: float
+    ) -> None:
+        number, outcome = self._numbers.pop(result.id, 0), result.outcome.value
+        values = [_KeyValue(key, str(value)) for key, value in {**figures, "reason": result.reason}.items()]
+        status = _Status(_Status.OK if fine else _Status.ERROR, f"#{number}", outcome, "", values)
+        self._bag.write(f"{controller}/result", status)
+        reason = f": {result.reason.rstrip('.')}" if result.reason else ""
+        self._log(f"#{number} ended as {outcome}{where}{reason}.", _Log.INFO if fine else _Log.WARN)
+
+    def _log(self, text: str, level: int = _Log.INFO) -> None:
+        line = new("rcl_interfaces/Log", stamp=self._bag.stamp, level=level, name=NODE_NAME, msg=text)
+        self._bag.write(EVENTS, line)
+
+
+def _duration(seconds: float) -> Any:
+    """A goal that the simulation refuses may have any number here."""
+    return _Duration(*divmod(round(np.nan_to_num(seconds).clip(-1e9, 1e9) * 1e9), 1_000_000_000))
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, tuple | np.ndarray):
+        return f"({', '.join(map(_text, value))})"
+    return f"{round(value, 4) + 0.0:g}" if isinstance(value, float) else str(getattr(value, "value", value))

@@ -1,0 +1,12 @@
+"""What the writer and the reader of a recording agree on."""
+
+from __future__ import annotations
+
+METADATA = "robotiq_sim_bridge"
+"""The name of the MCAP metadata record that has the format's number and the run's settings."""
+FORMAT = "1"
+EVENTS = "events"
+
+
+def absolute(topic: str, namespace: str) -> str:
+    return topic if topic.startswith("/") else "/" + f"{namespace}/{topic}".lstrip("/")
