@@ -1,1 +1,1 @@
-"""The browser view: an ordinary ROS client of the bridge, drawn by viser."""
+"""The browser view, drawn by viser: of a running bridge as an ordinary ROS client, or of a recording."""

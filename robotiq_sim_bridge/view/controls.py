@@ -1,56 +1,56 @@
-"""The sliders and buttons that command the gripper."""
+"""The boxes and buttons that command the gripper."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from queue import SimpleQueue
 
-from rclpy.node import Node
-from viser import GuiApi
+from viser import GuiApi, GuiButtonHandle, GuiEvent
 
-from robotiq_sim_bridge.robot import gripper
-from robotiq_sim_bridge.robot.gripper import Gripper
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.robot.gripper import FINGERTIPS, Gripper
 from robotiq_sim_bridge.view.gripper_client import HAS_SPEED, GripperClient
+from robotiq_sim_bridge.view.number_box import NumberBox
 
-_MILLIMETRE = 0.001
+_MM = 0.001
 
 
 class Controls:
-    def __init__(self, gui: GuiApi, node: Node) -> None:
-        widest = round(gripper.FINGERTIPS["standard"].linkage.open_gap / _MILLIMETRE)
-        slowest, fastest = (round(speed / _MILLIMETRE) for speed in (Gripper.min_speed, Gripper.max_speed))
-        self._gap = gui.add_slider("Gap (mm)", 0, widest, 1, 30)
-        self._force = gui.add_slider("Force (N)", Gripper.min_force, Gripper.max_force, 1, 60)
-        self._speed = gui.add_slider("Speed (mm/s)", slowest, fastest, 1, fastest, disabled=not HAS_SPEED)
+    def __init__(self, gui: GuiApi, client: GripperClient) -> None:
+        self._client = client
+        speeds = (Gripper.min_speed / _MM, Gripper.max_speed / _MM)
+        self._gap = NumberBox(gui, "Gap", "mm", (0, FINGERTIPS["standard"].linkage.open_gap / _MM), 30)
+        self._force = NumberBox(gui, "Force", "N", (Gripper.min_force, Gripper.max_force), 60)
+        self._speed = NumberBox(gui, "Speed", "mm/s", speeds, speeds[1])
         if not HAS_SPEED:
-            self._speed.hint = "This ROS 2 has no action with a speed. Set the bridge's default_speed."
+            self._speed.disable("This ROS 2 has no action with a speed. Set the bridge's default_speed.")
         self._buttons = [gui.add_button(label) for label in ("Go to gap", "Close", "Open", "Stop")]
-        self._outcome = gui.add_markdown("")
-        self._client = GripperClient(node, self._show)
-        self._pressed: SimpleQueue[str] = SimpleQueue()  # from viser's threads to ROS's
+        self._note = gui.add_markdown("")
+        self._pressed: SimpleQueue[Callable[[], None]] = SimpleQueue()  # from viser's thread to ROS's
         for button in self._buttons:
-            button.on_click(lambda event: self._pressed.put(event.target.label))
+            button.on_click(self._press)
 
-    def forget_bridge(self) -> None:
-        self._client.forget_bridge()
-        self._show("")
-
-    def serve(self) -> bool:
-        """Acts on the buttons that were pressed. Returns whether the gripper is there to command."""
-        connected = self._client.connect()
+    def serve(self, connected: bool) -> None:
+        """Acts on the buttons that were pressed."""
         for button in self._buttons:
             button.disabled = not connected
+        if connected:
+            self._gap.set_maximum(round(self._client.open_gap / _MM, 1))
         while not self._pressed.empty():
-            label = self._pressed.get()
+            action = self._pressed.get()
             if connected:
-                self._act(label)
-        return connected
+                action()
+        self._note.content = self._client.note if connected else ""
 
-    def _act(self, label: str) -> None:
-        if label == "Stop":
-            self._client.cancel()
-            return
-        gap = {"Close": 0.0, "Open": self._client.open_gap}.get(label, self._gap.value * _MILLIMETRE)
-        self._client.send(gap, float(self._force.value), self._speed.value * _MILLIMETRE)
-
-    def _show(self, outcome: str) -> None:
-        self._outcome.content = outcome
+    async def _press(self, event: GuiEvent[GuiButtonHandle]) -> None:
+        """The boxes are read now, as the user may type on."""
+        label, client = event.target.label, self._client
+        try:
+            if label == "Stop":
+                self._pressed.put(client.cancel)
+            else:
+                gap = self._gap.take() * _MM if label == "Go to gap" else client.open_gap * (label == "Open")
+                self._pressed.put(partial(client.send, gap, self._force.take(), self._speed.take() * _MM))
+        except BridgeError as error:
+            self._pressed.put(partial(client.refuse, str(error)))

@@ -1,64 +1,58 @@
-"""The gap and the pads' forces, as figures and as a live plot."""
+"""The gap, the pads' forces and the contacts: as figures, and as a plot of the last seconds."""
 
 from __future__ import annotations
 
-from collections import deque
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-import numpy as np
-from geometry_msgs.msg import WrenchStamped
-from std_msgs.msg import Float64
 from viser import GuiApi
-from viser.uplot import Series
 
-from robotiq_sim_bridge.robot.gripper import SIDES
+from robotiq_sim_bridge.control.gripper.goal import Detection
+from robotiq_sim_bridge.view.plot import Forces, force_plot
 
-WINDOW = 10.0  # s
-_MAX_SAMPLES = 5000
-_SERIES: tuple[Series, ...] = (
-    {"label": "Time (s)"},
-    {"label": "Left (N)", "stroke": "#1f77b4", "width": 2},
-    {"label": "Right (N)", "stroke": "#ff7f0e", "width": 2, "dash": (6, 6)},  # In a pinch it covers the left.
-)
+_DOING = {
+    Detection.MOVING: "Moving…",
+    Detection.STOPPED_OPENING: "Stalled on an object, while opening.",
+    Detection.STOPPED_CLOSING: "Stalled on an object.",
+    Detection.AT_TARGET: "At rest.",
+}
+_MOST_CONTACTS = 6
 
 
 class Readings:
     def __init__(self, gui: GuiApi) -> None:
-        self._gap = 0.0
-        self._forces: dict[str, deque[tuple[float, float]]] = {
-            side: deque(maxlen=_MAX_SAMPLES) for side in SIDES
-        }
         self._figures = gui.add_markdown("")
-        self._plot = gui.add_uplot(
-            (np.array([-WINDOW, 0.0]), np.zeros(2), np.zeros(2)),
-            _SERIES,
-            scales={"x": {"time": False, "range": (-WINDOW, 0.0)}, "y": {"range": (0.0, 250.0)}},
-            aspect=1.4,
-            padding=(14, 14, 0, 0),
-        )
+        self._plot = gui.add_html("")
 
     def clear(self) -> None:
-        for samples in self._forces.values():
-            samples.clear()
+        self._figures.content = "No readings."
+        self._plot.content = force_plot()
 
-    def note_gap(self, message: Float64) -> None:
-        self._gap = message.data
+    def show(self, gap: float, left: Forces, right: Forces, detection: int, paused: bool = False) -> None:
+        self._plot.content = force_plot(left, right)
+        figures = [_tenths(value) for value in (gap * 1000, left[-1][1], right[-1][1])]
+        doing = (
+            "Paused on its way." if paused and detection == Detection.MOVING else _DOING[Detection(detection)]
+        )
+        self._figures.content = "Gap **{} mm**, left **{} N**, right **{} N**\n\n{}".format(*figures, doing)
 
-    def note_wrench(self, side: str, message: WrenchStamped) -> None:
-        samples, now = self._forces[side], message.header.stamp.sec + message.header.stamp.nanosec * 1e-9
-        if samples and now < samples[-1][0]:  # A reset has rewound the clock.
-            samples.clear()
-        samples.append((now, message.wrench.force.z))
-        while samples[0][0] < now - WINDOW:
-            samples.popleft()
 
-    def redraw(self) -> None:
-        if not all(self._forces.values()):
-            return
-        left, right = (np.array(samples) for samples in self._forces.values())
-        times = left[:, 0]
-        self._plot.data = (times - times[-1], left[:, 1], np.interp(times, right[:, 0], right[:, 1]))
-        gap, on_left, on_right = (_tenths(value) for value in (self._gap * 1000, left[-1, 1], right[-1, 1]))
-        self._figures.content = f"Gap **{gap} mm**, left **{on_left} N**, right **{on_right} N**"
+def contact_list(markers: Iterable[Any]) -> str:
+    """HTML for the strongest. Their rods are the longest."""
+    strongest = sorted(markers, key=lambda marker: -round(marker.scale.z, 3))
+    rows = [(marker.ns, marker.text) for marker in strongest[:_MOST_CONTACTS]]
+    if len(strongest) > len(rows):
+        rows.append((f"and {len(strongest) - len(rows)} more", ""))
+    return text_table(rows or [("None.", "")])
+
+
+def text_table(rows: Iterable[Sequence[str]]) -> str:
+    """For text that a user has a hand in, which viser's Markdown would run as code."""
+    cell = '<td style="vertical-align: top; overflow-wrap: break-word">{}</td>'
+    lines = ("".join(cell.format(html.escape(text)) for text in row) for row in rows)
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
+    return f'<table style="width: 100%; padding: 0 0.75em 0.5em; font-size: 0.8em">{body}</table>'
 
 
 def _tenths(value: float) -> str:

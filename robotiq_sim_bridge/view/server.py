@@ -34,6 +34,10 @@ def serving(port: int | None) -> Iterator[ViserServer]:
         server.stop()
 
 
+def announce(server: ViserServer) -> None:
+    print(f"Open http://{HOST}:{server.get_port()} in a browser. Ctrl-C ends this.", flush=True)
+
+
 def _check_free(port: int) -> None:
     """viser would take the next port without a word."""
     try:

@@ -1,0 +1,119 @@
+"""The page of a recording."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from viser import GuiEvent, ViserServer
+
+from robotiq_sim_bridge.recording.format import EVENTS
+from robotiq_sim_bridge.recording.reader import Recording
+from robotiq_sim_bridge.ros import names
+from robotiq_sim_bridge.view.picture import Picture
+from robotiq_sim_bridge.view.plot import WINDOW, Forces
+from robotiq_sim_bridge.view.readings import Readings, contact_list, text_table
+
+_SPEEDS = {"0.1×": 0.1, "0.25×": 0.25, "1×": 1.0, "4×": 4.0}
+_EVENTS_SHOWN = 5
+_STEP = 0.001  # s
+
+
+class ReplayPage:
+    def __init__(self, server: ViserServer, recording: Recording, file: Path) -> None:
+        self._recording, self._picture, gui = recording, Picture(server), server.gui
+        self._names = names.GripperNames(recording.facts["gripper_controller"])
+        self._picture.robot.describe(recording.track(names.DESCRIPTION).message(0).data)
+        self._picture.frames.note_fixed(recording.track("/tf_static").message(0))
+        self._force_at = lru_cache(maxsize=1 << 16)(self._read_force)
+        self._time, self._drawn_time, self._drawn_scene = recording.start, -1.0, -1
+
+        about = [
+            (f"{file.name}: {recording.end - recording.start:.2f} s on {recording.facts.get('backend')}.",)
+        ]
+        gui.add_html(text_table(about if recording.complete else [*about, ("It is cut short there.",)]))
+        first, last = round(recording.start, 3), round(max(recording.end, recording.start + _STEP), 3)
+        self._slider = gui.add_slider("Time (s)", first, last, _STEP, first)
+        self._slider.on_update(self._seek)
+        self._speed = gui.add_dropdown("Speed", tuple(_SPEEDS), "1×")
+        self._play = gui.add_button("Play")
+        self._play.on_click(self._toggle)
+        gui.add_button_group("Event", ("Previous", "Next")).on_click(self._skip)
+        self._readings = Readings(gui)
+        with gui.add_folder("Events"):
+            self._events = gui.add_html("")
+        with gui.add_folder("Contacts"):
+            self._contacts = gui.add_html("")
+
+    def advance(self, seconds: float) -> None:
+        """Lets this much wall time pass, and draws what is due."""
+        if self._play.label == "Pause":
+            self._go_to(self._time + seconds * _SPEEDS[self._speed.value])
+            if self._time >= self._recording.end:
+                self._play.label = "Play"
+        if self._time != self._drawn_time:
+            self._drawn_time = self._time
+            self._draw_picture(self._drawn_time)
+            self._draw_panel(self._drawn_time)
+
+    async def _seek(self, event: GuiEvent[Any]) -> None:
+        if event.client:  # The slider is not set back, as the user may still be typing in its box.
+            at_end = self._slider.value >= self._slider.max
+            self._time = self._recording.end if at_end else self._within(self._slider.value)
+            self._play.label = "Play"
+
+    async def _toggle(self, _: object) -> None:
+        if self._time >= self._recording.end:
+            self._go_to(self._recording.start)
+        self._play.label = "Play" if self._play.label == "Pause" else "Pause"
+
+    async def _skip(self, event: GuiEvent[Any]) -> None:
+        recording = self._recording
+        times = [recording.start, *recording.track(EVENTS).times, recording.end]
+        if event.target.value == "Next":
+            self._go_to(next((time for time in times if time > self._time), recording.end))
+        else:
+            self._go_to(times[max(bisect_left(times, self._time) - 1, 0)])
+        self._play.label = "Play"
+
+    def _go_to(self, time: float) -> None:
+        self._time = self._within(time)
+        self._slider.value = round(self._time, 3)
+
+    def _within(self, time: float) -> float:
+        return min(max(time, self._recording.start), self._recording.end)
+
+    def _draw_picture(self, time: float) -> None:
+        picture, track = self._picture, self._recording.track
+        picture.frames.note_moving(track("/tf").at(time))
+        if (scene := track(names.SCENE_MARKERS).count_until(time)) != self._drawn_scene:  # Meshes are slow.
+            self._drawn_scene = scene
+            picture.objects.note(track(names.SCENE_MARKERS).at(time))
+        if contacts := track(names.CONTACT_MARKERS).at(time):
+            picture.contacts.note(contacts)
+        picture.redraw()
+
+    def _draw_panel(self, time: float) -> None:
+        track, gripper = self._recording.track, self._names
+        left, right = (self._forces(topic, time) for topic in gripper.pad_wrenches)
+        self._readings.show(
+            track(gripper.gap).at(time).data, left, right, track(gripper.object_detection).at(time).data
+        )
+        self._contacts.content = contact_list(self._picture.contacts.markers.values())
+        events = track(EVENTS)
+        shown = range(events.count_until(time))[-_EVENTS_SHOWN:]
+        rows = [
+            (f"{events.times[index]:.2f}\N{NO-BREAK SPACE}s", events.message(index).msg) for index in shown
+        ]
+        self._events.content = text_table(rows or [("None so far.",)])
+
+    def _forces(self, topic: str, time: float) -> Forces:
+        track = self._recording.track(topic)
+        last = track.count_until(time) - 1
+        indices = range(track.count_until(track.times[last] - WINDOW), last + 1)
+        return [(track.times[index], self._force_at(topic, index)) for index in indices]
+
+    def _read_force(self, topic: str, index: int) -> float:
+        return float(self._recording.track(topic).message(index).wrench.force.z)

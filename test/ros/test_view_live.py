@@ -1,0 +1,149 @@
+"""`view` against a real bridge, in real Chromium."""
+
+import signal
+import socket
+from contextlib import contextmanager
+
+import psutil
+import pytest
+from action_msgs.msg import GoalStatus, GoalStatusArray
+from bridge_client import GRIPPER, LATCHED, BridgeClient
+from bridge_process import BridgeProcess
+from browser import (
+    drawn_widths,
+    figure,
+    opened,
+    picture,
+    plotted_now,
+    press,
+    rods_width,
+    shows,
+    type_in,
+    view,
+    wait_for,
+    wait_for_picture,
+)
+from control_msgs.action import GripperCommand
+from playwright.sync_api import expect
+from simulation_interfaces.srv import DeleteEntity
+from std_msgs.msg import Float64
+
+GAP, FORCE, SPEED = range(3)
+CAMERA = "attachments: [{name: camera, shape: cylinder, size: [0.03, 0.02], position: [0, 0.08, 0.02]}]"
+
+
+def box(page, index):
+    return page.get_by_role("textbox").nth(index)
+
+
+def wait_for_goal(bridge, *statuses):
+    def newest_has_it(message):
+        return message.status_list and message.status_list[-1].status in statuses
+
+    bridge.next(GoalStatusArray, f"{GRIPPER}/gripper_cmd/_action/status", newest_has_it, LATCHED)
+
+
+@contextmanager
+def bridge_in(domain, namespace, **arguments):
+    with (
+        BridgeProcess(domain, {"namespace": namespace, **arguments}) as process,
+        BridgeClient(domain, process.wait_until_ready().log, namespace) as client,
+    ):
+        client.process = process
+        yield client
+
+
+def test_the_page_draws_and_commands_each_bridge_that_comes_up(domain, tmp_path):
+    (robot := tmp_path / "robot.yaml").write_text(CAMERA)
+    with view(domain, "--port", "0", "--namespace", "/cell/") as viewer, opened(viewer) as page:
+        shows(page, "Waiting for a bridge in /cell")
+        expect(page.get_by_role("button", name="Close", exact=True)).to_be_disabled()
+        sockets = psutil.Process(viewer.process.pid).net_connections("tcp")
+        assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+
+        with bridge_in(domain, "cell", tf_prefix="left_", gripper_controller="hand", robot=robot) as bridge:
+            shows(page, "Connected. Objects in the scene: 1.")
+            assert_a_typed_decimal_grips(page)
+            assert_other_clients_are_followed(bridge, page)
+            assert_bad_numbers_are_clamped_or_refused(bridge, page)
+        shows(page, "Waiting for a bridge")
+        shows(page, "No readings.")
+        wait_for(lambda: drawn_widths(picture(page)), (0, 0))
+
+        with bridge_in(
+            domain, "cell", gripper_action="parallel", position_unit="gap", publish_tf=False
+        ) as bridge:
+            shows(page, "The robot's /tf is missing.")
+            type_in(box(page, GAP), "70.5")
+            press(page, "Go to gap")
+            shows(page, "It got there.")
+            assert drawn_widths(picture(page)) == (0, 0)
+            assert bridge.next(Float64, f"{GRIPPER}/gap").data == pytest.approx(0.0705, abs=0.0004)
+            assert_slow_opening_can_be_stopped(bridge, page)
+            for process in bridge.process.family():
+                process.send_signal(signal.SIGKILL)
+            shows(page, "No readings.")
+
+        viewer.press_ctrl_c()
+        assert viewer.wait_for_exit() == 0
+        assert "Traceback" not in viewer.log.text
+
+
+def assert_a_typed_decimal_grips(page):
+    type_in(box(page, FORCE), "60.5")
+    press(page, "Close")
+    shows(page, "Sent 0 mm, 60.5 N, 150 mm/s. It ended in a stall.")
+    shows(page, "Stalled on an object.")
+    wait_for_picture(page, gap=0.04, block=0.04)
+    assert (figure(page, "left"), figure(page, "right")) == pytest.approx((60.5, 60.5), rel=0.05)
+    assert plotted_now(page) == pytest.approx((60.5, 60.5), rel=0.05)
+    shows(page, "block and robotiq_85_left_pad")
+    assert rods_width(picture(page)) == pytest.approx(0.04 + 0.05 + 0.0605, abs=0.005)
+
+
+def assert_other_clients_are_followed(bridge, page):
+    bridge.send(GripperCommand, "hand/gripper_cmd", GripperCommand.Goal()).wait()
+    shows(page, "At rest.")
+    expect(page.get_by_text("Stalled on an object.")).to_have_count(0)
+    expect(page.get_by_text("robotiq_85_left_pad")).to_have_count(0)
+    bridge.succeed(DeleteEntity, "delete_entity", entity="block")
+    wait_for_picture(page, gap=0.085, block=0.0)
+
+
+def assert_bad_numbers_are_clamped_or_refused(bridge, page):
+    type_in(box(page, GAP), "-200")
+    page.reload()
+    expect(page.get_by_text("250 N")).to_be_visible()
+    press(page, "Go to gap")
+    shows(page, "Sent 0 mm, 60.5 N, 150 mm/s. It got there.")
+    expect(box(page, GAP)).to_have_value("0")
+    type_in(box(page, FORCE), "")
+    press(page, "Open")
+    shows(page, "Nothing was sent. Force has no number.")
+    assert bridge.next(Float64, "hand/gap").data < 0.001
+    type_in(box(page, FORCE), "40,5")
+
+
+def assert_slow_opening_can_be_stopped(bridge, page):
+    bridge.pause()  # so that the browser's slowness does not matter
+    shows(page, "The simulation is paused.")
+    type_in(box(page, SPEED), "9.5")
+    press(page, "Open")
+    shows(page, "Sent 85 mm, 40.5 N, 9.5 mm/s.")
+    wait_for_goal(bridge, GoalStatus.STATUS_EXECUTING)
+    bridge.step(250)  # 0.5 s
+    shows(page, "Paused on its way.")
+    press(page, "Stop")
+    wait_for_goal(bridge, GoalStatus.STATUS_CANCELING, GoalStatus.STATUS_CANCELED)
+    bridge.play()
+    shows(page, "It was stopped.")
+    assert bridge.next(Float64, f"{GRIPPER}/gap").data == pytest.approx(0.0705 + 0.5 * 0.0095, abs=0.001)
+
+
+def test_a_port_that_is_taken_is_an_error(domain):
+    with (
+        socket.create_server(("127.0.0.1", 0)) as taken,
+        view(domain, f"--port={taken.getsockname()[1]}") as viewer,
+    ):
+        assert viewer.wait_for_exit() == 1
+    assert "Address already in use. Give another --port" in viewer.log.text
