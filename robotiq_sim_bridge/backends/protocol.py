@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from robotiq_sim_bridge.geometry.contact import Contact
-from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Vector, Wrench
 from robotiq_sim_bridge.stage.rig import CellStage
 from robotiq_sim_bridge.tuning.attributes import Readback
 
@@ -40,6 +40,17 @@ class PadState(NamedTuple):
     """Of the pad's body."""
     contact: Wrench
     """What its contacts applied to it in the last step, friction included, about the world's origin."""
+
+
+PadFace = tuple[Vector, Vector, float]
+"""The middle of a pad's face, its outward normal, and the force that presses on it along that normal."""
+
+
+@runtime_checkable
+class ReadsPadFaces(Protocol):
+    """For an engine whose steps are so quick that working these out from `pad_states` would show."""
+
+    def pad_faces(self) -> tuple[PadFace, PadFace]: ...
 
 
 class Engine(Protocol):

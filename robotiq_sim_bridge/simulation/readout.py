@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from robotiq_sim_bridge.backends.protocol import Engine
+from robotiq_sim_bridge.backends.protocol import Engine, PadFace, PadState, ReadsPadFaces
 from robotiq_sim_bridge.control.arm.goal import ArmStatus
 from robotiq_sim_bridge.control.gripper.goal import GripperStatus
 from robotiq_sim_bridge.control.gripper.servo import GripperReading
@@ -32,8 +32,12 @@ class Readout:
             -1, 7
         )
         self._faces = [rig.links[pad][1] for pad in PADS]
-        self._centres = [face.position for face in self._faces]
-        self._normals = [face.rotate((0.0, 0.0, 1.0)) for face in self._faces]
+        self._pad_faces = engine.pad_faces if isinstance(engine, ReadsPadFaces) else self._faces_from_states
+        self._knuckle = float(rig.to_ros[DRIVEN, DRIVEN])
+        self._stops = [
+            [(joint, ratio) for joint, ratio in enumerate(row) if ratio]
+            for row in rig.to_ros[_STOPS].tolist()
+        ]
         wrist, self._tool_offset = robot.tree.carrier("tool0")
         self._tool_body = rig.bodies.index(rig.links[wrist][0])
         # Of the links that share a body, the last names it: on a mounted asset, that is the pad.
@@ -47,19 +51,23 @@ class Readout:
     def gripper(self) -> GripperReading:
         if self._reading is None:
             # This runs at every control tick, so it works out only what the controller needs.
-            self._positions = self._rig.to_ros.dot(self._engine.joint_positions())
-            self._pads = left, right = self._engine.pad_states()
-            angles = self._positions.tolist()
-            left_normal = left.pose.rotate(self._normals[0])
-            right_normal = right.pose.rotate(self._normals[1])
-            between = subtract(right.pose.transform(self._centres[1]), left.pose.transform(self._centres[0]))
+            (left, normal, left_force), (right, _, right_force) = self._pad_faces()
+            between, angles = subtract(right, left), self._engine.joint_positions().tolist()
+            gap = math.hypot(*between) if dot(between, normal) > 0 else 0.0
+            off_stop = 0.0
+            for terms in self._stops:
+                angle = 0.0
+                for joint, ratio in terms:
+                    angle += ratio * angles[joint]
+                off_stop = max(off_stop, abs(angle))
             self._reading = GripperReading(
-                angles[DRIVEN],
-                math.hypot(*between) if dot(between, left_normal) > 0 else 0.0,
-                (-dot(left.contact.force, left_normal), -dot(right.contact.force, right_normal)),
-                max(abs(angles[_STOPS[0]]), abs(angles[_STOPS[1]])),
+                self._knuckle * angles[DRIVEN], gap, (left_force, right_force), off_stop
             )
         return self._reading
+
+    def _faces_from_states(self) -> tuple[PadFace, PadFace]:
+        left, right = map(_pad_face, self._engine.pad_states(), self._faces)
+        return left, right
 
     def contacts(self) -> list[Contact]:
         name = self._name
@@ -86,16 +94,18 @@ class Readout:
         efforts = np.zeros(len(ALL_JOINTS))
         efforts[: DRIVEN + 1] = engine.drive_torques()
         poses, bodies = engine.body_poses(), len(self._rig.bodies)
-        object_poses, object_twists = self._placed.copy(), np.zeros((len(self._placed), 6))
-        object_poses[self._movable] = poses[bodies:]
-        object_twists[self._movable] = engine.object_twists()
+        object_poses, object_twists = poses[bodies:], engine.object_twists()
+        if len(object_poses) < len(self._placed):
+            moving = object_poses, object_twists
+            object_poses, object_twists = self._placed.copy(), np.zeros((len(self._placed), 6))
+            object_poses[self._movable], object_twists[self._movable] = moving
         left, right = (
             pad.contact.reaction().seen_from(pad.pose @ face)
-            for pad, face in zip(self._pads, self._faces, strict=True)
+            for pad, face in zip(engine.pad_states(), self._faces, strict=True)
         )
         return Snapshot(
             time=time,
-            positions=self._positions,
+            positions=self._rig.to_ros.dot(engine.joint_positions()),
             velocities=self._rig.to_ros.dot(engine.joint_velocities()),
             efforts=efforts,
             gap=reading.gap,
@@ -108,3 +118,9 @@ class Readout:
             object_poses=object_poses,
             object_twists=object_twists,
         )
+
+
+def _pad_face(pad: PadState, face: Pose) -> PadFace:
+    placed = pad.pose @ face
+    normal = placed.rotate((0.0, 0.0, 1.0))
+    return placed.position, normal, -dot(pad.contact.force, normal)

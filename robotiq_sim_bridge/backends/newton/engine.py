@@ -15,20 +15,19 @@ from robotiq_sim_bridge.backends.newton.contacts import owner_paths, pressing_co
 from robotiq_sim_bridge.backends.newton.empty_cell import EmptyCells
 from robotiq_sim_bridge.backends.newton.light_parts import harden_light_parts
 from robotiq_sim_bridge.backends.newton.objects import add_objects
+from robotiq_sim_bridge.backends.newton.pad_sensor import PadSensor
 from robotiq_sim_bridge.backends.newton.pads import add_pad_pairs
 from robotiq_sim_bridge.backends.newton.readback import read_back
 from robotiq_sim_bridge.backends.newton.stepper import Stepper
-from robotiq_sim_bridge.backends.protocol import Engine, PadState
+from robotiq_sim_bridge.backends.protocol import Engine, PadFace, PadState
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.contact import Contact
 from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench, cross, subtract
+from robotiq_sim_bridge.robot.gripper import PADS
 from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.rig import CellStage
 from robotiq_sim_bridge.tuning.attributes import Readback
-
-_W_LAST = np.array([0, 1, 2, 4, 5, 6, 3])
-_DIVERGED = slice(int(mujoco.mjtWarning.mjWARN_BADQPOS), int(mujoco.mjtWarning.mjWARN_BADQACC) + 1)
 
 
 class NewtonEngine:
@@ -38,35 +37,36 @@ class NewtonEngine:
         mujoco.set_mju_user_warning(lambda text: print(f"MuJoCo: {text}", flush=True))
 
     def load(self, stage: CellStage) -> None:
-        compiled = self._compile(stage)
-        self.compiled, model, rig = compiled, compiled.model, stage.rig
-        self.model, self.data = model, mujoco.MjData(model)
+        self.compiled = compiled = self._compile(stage)
+        self.model = model = compiled.model
+        self.data = data = mujoco.MjData(model)
+        rig = stage.rig
         joints = [compiled.joints[path] for path in rig.joints]
         self._coordinates, self._dofs = model.jnt_qposadr[joints], model.jnt_dofadr[joints]
         self._arm_controls = np.array(
             [self._actuator(joint, velocity) for velocity in (False, True) for joint in joints[:DRIVEN]]
         )
         self._gripper_control = self._actuator(joints[DRIVEN], velocity=True)
-        self._gripper_limit = model.jnt_actfrcrange[joints[DRIVEN]].data
-        self._bodies = np.array([compiled.bodies[path] for path in (*rig.bodies, *stage.objects)])
-        self._objects = self._bodies[len(rig.bodies) :]
-        self._object_dofs = model.body_dofadr[self._objects, None] + np.arange(6)
-        self._off_centre = bool(model.body_ipos[self._objects].any())
-        pads = [compiled.bodies[path] for path in rig.pads]
-        self._mounted = compiled.bodies[rig.mounted]
-        # MuJoCo gives the robot's loads about this point, its centre of mass.
-        self._load_centre = self.data.subtree_com[model.body_rootid[self._mounted]]
-        self._flange_load = self.data.cfrc_int[self._mounted]
-        self._warnings = self.data.warning.number[_DIVERGED]
+        bodies = np.array([compiled.bodies[path] for path in (*rig.bodies, *stage.objects)])[:, None]
+        self._objects = bodies[len(rig.bodies) :, 0]
+        self._pose_cells = np.hstack((3 * bodies + (0, 1, 2), 3 * model.nbody + 4 * bodies + (1, 2, 3, 0)))
+        self._twist_cells = 6 * self._objects[:, None] + (3, 4, 5, 0, 1, 2)
+        self._owners = owner_paths(compiled)
+
         # Views of MuJoCo's arrays. Asking it for them at every tick would cost as much as a step.
-        data = self.data
-        self._qpos, self._qvel, self._ctrl = data.qpos, data.qvel, data.ctrl.data
+        self._qpos, self._qvel, self._cvel, self._ctrl = data.qpos, data.qvel, data.cvel, data.ctrl.data
+        self._frames = data.xpos.ravel(), data.xquat.ravel()
+        self._gripper_limit = model.jnt_actfrcrange[joints[DRIVEN]].data
         # The arm comes first in the tree, so its actuators lie together.
         self._arm_ctrl = data.ctrl[self._arm_controls.min() : self._arm_controls.max() + 1]
         self._arm_order = np.argsort(self._arm_controls)
-        self._pad_views = [(data.xpos[pad], data.xquat[pad], data.cfrc_ext[pad]) for pad in pads]
-        self._owners = owner_paths(compiled)
-        self._stepper = Stepper(model, data, self._objects.tolist())
+        self._left, self._right = (
+            PadSensor(data, compiled.bodies[body], face) for body, face in (rig.links[pad] for pad in PADS)
+        )
+        mounted = compiled.bodies[rig.mounted]
+        self._flange_load = data.cfrc_int[mounted].data
+        self._robot_centre = data.subtree_com[model.body_rootid[mounted]].data
+        self._stepper = Stepper(compiled, data, self._objects.tolist())
         self.reset()
 
     def reset(self) -> None:
@@ -81,11 +81,6 @@ class NewtonEngine:
     def step(self, arm_targets: Array) -> None:
         self._stepper.step(self._arm_ctrl, arm_targets.take(self._arm_order, 1))
         self._forces_known, self._derived = True, False
-        if any(self._warnings.tolist()):
-            raise BridgeError(
-                "The simulation turned non-finite. Look for an extreme mass, speed or tuning value, "
-                "or raise physics_rate."
-            )
 
     def joint_positions(self) -> Array:
         return self._qpos.take(self._coordinates)
@@ -97,9 +92,16 @@ class NewtonEngine:
         self._derive()
         return self.data.qfrc_actuator.take(self._dofs[: DRIVEN + 1])
 
+    def pad_faces(self) -> tuple[PadFace, PadFace]:
+        self._derive()
+        return self._left.face(), self._right.face()
+
     def pad_states(self) -> tuple[PadState, PadState]:
         self._derive()
-        return self._pad_state(*self._pad_views[0]), self._pad_state(*self._pad_views[1])
+        left, right = (
+            PadState(pad.pose(), self._about_origin(pad.load)) for pad in (self._left, self._right)
+        )
+        return left, right
 
     def flange_load(self) -> Wrench:
         self._derive()
@@ -107,20 +109,13 @@ class NewtonEngine:
 
     def body_poses(self) -> Array:
         self._derive()
-        poses = np.concatenate((self.data.xpos, self.data.xquat), axis=1)
-        return poses.take(self._bodies, axis=0).take(_W_LAST, axis=1)
+        return np.concatenate(self._frames).take(self._pose_cells)
 
     def object_twists(self) -> Array:
         self._derive()
-        # A free joint has the velocity of the body's origin, and its spin in the body's axes.
-        twists = self._qvel.take(self._object_dofs).reshape(-1, 2, 3)
-        axes = self.data.xmat.take(self._objects, axis=0).reshape(-1, 3, 3)
-        if self._off_centre:
-            twists[:, 0] += np.einsum(
-                "nij,nj->ni", axes, np.cross(twists[:, 1], self.model.body_ipos[self._objects])
-            )
-        twists[:, 1] = (axes @ twists[:, 1, :, None])[:, :, 0]
-        return twists.reshape(-1, 6)
+        mujoco.mj_comPos(self.model, self.data)
+        mujoco.mj_comVel(self.model, self.data)
+        return self._cvel.take(self._twist_cells)
 
     def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None:
         self.data.qpos[self._coordinates], self.data.qvel[self._dofs] = positions, velocities
@@ -134,7 +129,8 @@ class NewtonEngine:
         x, y, z, w = pose.orientation
         self.data.qpos[start : start + 7] = (*pose.position, w, x, y, z)
         origin = subtract(twist.linear, cross(twist.angular, pose.rotate(self.model.body_ipos[body])))
-        self.data.qvel[self._object_dofs[index]] = (*origin, *pose.unrotate(twist.angular))
+        dof = self.model.body_dofadr[body]
+        self.data.qvel[dof : dof + 6] = (*origin, *pose.unrotate(twist.angular))
         self._stepper.check_spins()
         self._forces_known = self._derived = False
 
@@ -180,16 +176,13 @@ class NewtonEngine:
         if not self._forces_known:
             mujoco.mj_forward(self.model, self.data)
         mujoco.mj_rnePostConstraint(self.model, self.data)
+        self._load_centre = self._robot_centre.tolist()  # MuJoCo gives the robot's loads about this point.
         mujoco.mj_kinematics(self.model, self.data)  # A step leaves the poses from before it.
         self._forces_known = self._derived = True
 
-    def _pad_state(self, position: Array, orientation: Array, load: Array) -> PadState:
-        w, x, y, z = orientation.tolist()
-        return PadState(Pose(tuple(position.tolist()), (x, y, z, w)), self._about_origin(load))
-
-    def _about_origin(self, load: Array) -> Wrench:
-        tx, ty, tz, fx, fy, fz = load.tolist()
-        x, y, z = self._load_centre.tolist()
+    def _about_origin(self, load: Sequence[float]) -> Wrench:
+        tx, ty, tz, fx, fy, fz = load
+        x, y, z = self._load_centre
         return Wrench((fx, fy, fz), (tx + y * fz - z * fy, ty + z * fx - x * fz, tz + x * fy - y * fx))
 
 
