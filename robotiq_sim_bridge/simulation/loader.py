@@ -28,7 +28,7 @@ class Loader:
         # Isaac Sim has to be running before pxr is imported.
         from robotiq_sim_bridge.stage.cell_stage import author_robot, write_stage
 
-        self._robot = self._robot or author_robot(self._options, self._folder / "robot")
+        self._robot = self._robot or author_robot(self._options, self._folder)
         folder = Path(tempfile.mkdtemp(prefix="cell_", dir=self._folder))
         stage = write_stage(self._options, scene, folder, tuning, self._robot)
         self._engine.load(stage)

@@ -29,18 +29,17 @@ class RobotLayers(NamedTuple):
 
     stage: Usd.Stage
     """Kept open, so that a mounted asset is read only once."""
-    plain: Sdf.Layer
-    tuned: Sdf.Layer
-    """The backend's opinions on the robot."""
+    layers: tuple[Sdf.Layer, Sdf.Layer]
+    """The backend's, and the plain one."""
     rig: Rig
     fingerprint: bytes
 
 
 def author_robot(options: SimulationOptions, folder: Path) -> RobotLayers:
-    """Makes `folder`, which has to last as long as the result is used."""
+    """Writes into `folder`, which has to last as long as any stage that is made of the result."""
     robot, time_step = options.robot, options.time_step
-    folder.mkdir()
-    stage = _begin_stage(folder / "cell.usda", ())
+    stage = _begin_stage(folder / "robot_alone.usda")
+    author_scene(stage, ())
 
     plain = _begin_layer(stage, "robot.usda")
     author_arm(stage, robot, time_step)
@@ -60,7 +59,7 @@ def author_robot(options: SimulationOptions, folder: Path) -> RobotLayers:
     stage.Save()
     files = (Path(layer.realPath) for layer in stage.GetUsedLayers() if layer.realPath)
     digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
-    return RobotLayers(stage, plain, tuned, rig, b"".join(digests))
+    return RobotLayers(stage, (tuned, plain), rig, b"".join(digests))
 
 
 def write_stage(
@@ -75,15 +74,18 @@ def write_stage(
     `tuning` replaces the file in `options`. `robot` saves authoring the robot again.
     """
     tuning = read_tuning(options.tuning) if tuning is None else tuning
-    robot = robot or author_robot(options, folder / "robot")
+    robot = robot or author_robot(options, folder)
     rig, file = robot.rig, folder / "cell.usda"
-    for asset_copy in Path(robot.plain.realPath).parent.glob("*.usdc"):
-        os.link(asset_copy, folder / asset_copy.name)
 
-    stage = _begin_stage(file, scene)
-    _begin_layer(stage, "robot.usda", robot.plain)
-    _begin_layer(stage, f"{options.backend}.usda", robot.tuned)
+    stage = _begin_stage(file)
+    _begin_layer(stage, "scene.usda")
+    author_scene(stage, scene)
+    _begin_layer(stage, f"{options.backend}_scene.usda")
     backend = engine_layer(options.backend)
+    root = stage.GetRootLayer()
+    tuned_scene, plain_scene = root.subLayerPaths
+    shared = (os.path.relpath(layer.realPath, Path(root.realPath).parent) for layer in robot.layers)
+    root.subLayerPaths = [tuned_scene, *(f"./{path}" for path in shared), plain_scene]
     backend.tune_scene(stage, scene, options.time_step)
 
     if options.meshes:
@@ -103,23 +105,19 @@ def write_stage(
     return CellStage(file, _fingerprint(stage, robot), rig, movable, drives, backend.PAD_SKIN, stage)
 
 
-def _begin_stage(file: Path, scene: Scene) -> Usd.Stage:
+def _begin_stage(file: Path) -> Usd.Stage:
     stage = Usd.Stage.CreateNew(str(file))
     UsdGeom.SetStageUpAxis(stage, UsdGeom.Tokens.z)
     UsdGeom.SetStageMetersPerUnit(stage, 1.0)
     UsdPhysics.SetStageKilogramsPerUnit(stage, 1.0)
     stage.GetRootLayer().defaultPrim = Sdf.Path(paths.WORLD).name
-    _begin_layer(stage, "scene.usda")
-    author_scene(stage, scene)
     return stage
 
 
-def _begin_layer(stage: Usd.Stage, name: str, content: Sdf.Layer | None = None) -> Sdf.Layer:
+def _begin_layer(stage: Usd.Stage, name: str) -> Sdf.Layer:
     """Sends what is authored next to a new layer, which overrides the ones before it."""
     root = stage.GetRootLayer()
     layer = Sdf.Layer.CreateNew(str(Path(root.realPath).with_name(name)))
-    if content:
-        layer.TransferContent(content)
     root.subLayerPaths.insert(0, f"./{name}")
     stage.SetEditTarget(layer)
     return layer
@@ -129,7 +127,7 @@ def _fingerprint(stage: Usd.Stage, robot: RobotLayers) -> str:
     digest = hashlib.sha256(robot.fingerprint)
     objects = Sdf.Path(paths.OBJECTS)
     for layer in stage.GetLayerStack(includeSessionLayers=False):
-        if layer.GetDisplayName() == robot.plain.GetDisplayName():
+        if layer in robot.layers or layer == stage.GetRootLayer():
             continue
         rest = Sdf.Layer.CreateAnonymous(".usda")
         rest.TransferContent(layer)

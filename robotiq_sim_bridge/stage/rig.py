@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from robotiq_sim_bridge.geometry.pose import Array, Pose
 from robotiq_sim_bridge.robot.drives import Gains
 from robotiq_sim_bridge.robot.gripper import Gripper
 from robotiq_sim_bridge.robot.linkage import Linkage
+
+if TYPE_CHECKING:
+    from pxr import Usd
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class CellStage:
     objects: tuple[str, ...]
     """The rigid body of each object that is not fixed, in the scene's order."""
     drives: Drives
-    pad_skin: float = 0.0
+    pad_skin: float
     """By how much the gap exceeds an object's width when the pads first touch it."""
-    open_stage: object = field(default=None, compare=False, repr=False)
-    """Keeps the layers in memory, so that USD need not parse them when an engine opens `file`."""
+    usd: Usd.Stage = field(compare=False, repr=False)
+    """`file`, open. It is only for reading."""

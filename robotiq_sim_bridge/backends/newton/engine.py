@@ -8,7 +8,6 @@ from pathlib import Path
 import mujoco
 import newton_usd_schemas  # noqa: F401  USD sees only the schemas that are registered before its first stage.
 import numpy as np
-from pxr import Usd
 
 from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel, compile_spec
 from robotiq_sim_bridge.backends.newton.contacts import owner_paths, pressing_contacts
@@ -152,7 +151,7 @@ class NewtonEngine:
         """MuJoCo's memory goes with this object."""
 
     def _compile(self, stage: CellStage) -> CompiledModel:
-        spec, usd = self._empty_cells.spec(stage), Usd.Stage.Open(str(stage.file))
+        spec, usd = self._empty_cells.spec(stage), stage.usd
         add_pad_pairs(spec, usd, stage.rig.pads, add_objects(spec, usd))
         compiled = compile_spec(spec)
         harden_light_parts(compiled.model, [compiled.bodies[path] for path in stage.objects])
