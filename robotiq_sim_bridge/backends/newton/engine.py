@@ -9,6 +9,7 @@ import mujoco
 import newton_usd_schemas  # noqa: F401  USD sees only the schemas that are registered before its first stage.
 import numpy as np
 
+from robotiq_sim_bridge.backends.divergence import diverged
 from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel, compile_spec
 from robotiq_sim_bridge.backends.newton.contacts import owner_paths, pressing_contacts
 from robotiq_sim_bridge.backends.newton.empty_cell import EmptyCells
@@ -17,6 +18,7 @@ from robotiq_sim_bridge.backends.newton.objects import add_objects
 from robotiq_sim_bridge.backends.newton.pad_sensor import PadSensor
 from robotiq_sim_bridge.backends.newton.pads import add_pad_pairs
 from robotiq_sim_bridge.backends.newton.readback import read_back
+from robotiq_sim_bridge.backends.newton.runaway import RunawayWatch, on_warning
 from robotiq_sim_bridge.backends.newton.stepper import Stepper
 from robotiq_sim_bridge.backends.protocol import Engine, PadFace, PadState
 from robotiq_sim_bridge.errors import BridgeError
@@ -32,8 +34,7 @@ from robotiq_sim_bridge.tuning.attributes import Readback
 class NewtonEngine:
     def __init__(self, options: SimulationOptions) -> None:
         self._empty_cells = EmptyCells(Path(options.cache) / "models")
-        # MuJoCo's own handler leaves a log file in the user's folder.
-        mujoco.set_mju_user_warning(lambda text: print(f"MuJoCo: {text}", flush=True))
+        mujoco.set_mju_user_warning(on_warning)
 
     def load(self, stage: CellStage) -> None:
         self.compiled = compiled = self._compile(stage)
@@ -65,12 +66,13 @@ class NewtonEngine:
         mounted = compiled.bodies[rig.mounted]
         self._flange_load = data.cfrc_int[mounted].data
         self._robot_centre = data.subtree_com[model.body_rootid[mounted]].data
-        self._stepper = Stepper(compiled, data, self._objects.tolist())
+        self._stepper = Stepper(model, data, self._objects.tolist())
         self.reset()
 
     def reset(self) -> None:
         mujoco.mj_resetData(self.model, self.data)
         self._stepper.reset()
+        self._watch = RunawayWatch(self.compiled, self.data)
         self._forces_known = self._derived = False
 
     def drive_gripper(self, velocity: float, max_torque: float) -> None:
@@ -80,6 +82,8 @@ class NewtonEngine:
     def step(self, arm_targets: Array) -> None:
         self._stepper.step(self._arm_ctrl, arm_targets.take(self._arm_order, 1))
         self._forces_known, self._derived = True, False
+        if self._watch.culprit:
+            raise diverged(self._watch.culprit)
 
     def joint_positions(self) -> Array:
         return self._qpos.take(self._coordinates)
