@@ -69,11 +69,11 @@ class Motion:
             ticks, self._splines = 1, []
         self._sampled_steps += ticks * steps
         times = np.arange(first, self._sampled_steps) * self._time_step
-        running = (spline.sample(times) for spline in splines if spline.end_time > start)
-        rest = sum((spline.rest for spline in splines if spline.end_time <= start), np.zeros(2 * JOINTS))
-        block = np.empty((len(times), 2 * JOINTS))
-        # A curve can overshoot the points that it joins.
-        np.clip(sum(running, rest), *self._limits, out=block)
+        block = np.zeros((len(times), 2 * JOINTS))
+        for spline in splines:
+            block += spline.sample(times) if spline.end_time > start else spline.rest
+        lower, upper = self._limits
+        block.clip(lower, upper, out=block)  # A curve can overshoot the points that it joins.
         backwards = block.reshape(ticks, steps, 2 * JOINTS)[::-1]
         return list(zip(backwards[:, 0].tolist(), backwards, strict=True))
 
