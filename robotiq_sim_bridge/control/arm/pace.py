@@ -11,7 +11,7 @@ from robotiq_sim_bridge.robot.arm import ARM_JOINTS
 _DUE_AT_ONCE = 0.15
 _FURTHEST_AHEAD = 1.0
 _SLOWEST_PERIOD = 0.2
-_LONGEST_GAP = 0.5
+_LONGEST_GAP = 0.7
 _JITTER = 0.05
 
 
