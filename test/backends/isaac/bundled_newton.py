@@ -16,9 +16,9 @@ from newton.solvers import SolverMuJoCo
 from newton.usd import SchemaResolverMjc, SchemaResolverNewton, SchemaResolverPhysx
 from pxr import Usd
 
+from robotiq_sim_bridge.backends.isaac.newton.built import Built
 from robotiq_sim_bridge.backends.isaac.newton.config import configure
 from robotiq_sim_bridge.backends.isaac.newton.engine import IsaacNewton
-from robotiq_sim_bridge.backends.isaac.newton.stepper import Built
 from robotiq_sim_bridge.environments.cache import cache_dir
 from robotiq_sim_bridge.evaluation.trial import Trial
 from robotiq_sim_bridge.simulation import simulation
@@ -54,10 +54,19 @@ class Builder:
             force_position_velocity_actuation=True,
             schema_resolvers=[SchemaResolverNewton(), SchemaResolverMjc(), SchemaResolverPhysx()],
         )
-        self.time_step = parsed["physics_dt"]
         model = builder.finalize()
+        model.request_contact_attributes("force")
+        state, control = model.state(), model.control()
+        newton.eval_ik(model, state, state.joint_q, state.joint_qd)
+        model.joint_q.assign(state.joint_q)
         settings = {name: value for name, value in vars(config.solver_cfg).items() if name != "solver_type"}
-        return Built(stage, model, SolverMuJoCo(model, **settings), model.state(), model.control())
+        solver = SolverMuJoCo(model, **settings)
+        pipeline = newton.CollisionPipeline(model, rigid_contact_max=settings["nconmax"])
+        contacts = pipeline.contacts()
+        for _ in range(2):  # Isaac Sim takes two steps of its own as the stage starts to play.
+            pipeline.collide(state, contacts)
+            solver.step(state, state, control, contacts, parsed["physics_dt"])
+        return Built(stage, model, solver, state, control)
 
     def draw(self):
         pass

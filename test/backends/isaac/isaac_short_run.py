@@ -4,9 +4,9 @@ import numpy as np
 from bundled_newton import open_trial
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.evaluation import carrying
+from robotiq_sim_bridge.evaluation import carrying, twist
 from robotiq_sim_bridge.evaluation.pinch import impact_peak
-from robotiq_sim_bridge.geometry.pose import ZERO, Wrench
+from robotiq_sim_bridge.geometry.pose import ZERO, Pose, Twist, Wrench
 
 
 def measure(source, mass, friction, force):
@@ -16,6 +16,8 @@ def measure(source, mass, friction, force):
         measured[linkage] = _carry(trial, mass, friction, force)
         if linkage == "compliant":
             measured["impact"] = impact_peak(trial, 0.04, 20.0, 0.15)
+            measured["twist"] = twist.twist_held(trial, twist.patches(trial)["whole pad"], 60.0)
+            measured["spin_energy"] = _tumble(trial)
             measured["failure"] = _failure(trial)
         trial.simulation.close()
     return measured
@@ -41,6 +43,16 @@ def _carry(trial, mass, friction, force):
         "flange_forces": [state.flange.force for state in (held, pulled)],
         "moved_after_reset": np.abs(trial.wait(0.01).body_poses - reset.body_poses).max(),
     }
+
+
+def _tumble(trial):
+    """The energy of the weightless block after 0.2 s of tumbling, as a share of what it was given."""
+    (block,), spin = trial.simulation.scene, (60.0, 60.0, 60.0)
+    trial.start(block)
+    trial.simulation.set_object_state(block.name, Pose((0.0, 0.0, 2.0)), Twist(ZERO, spin))
+    state = trial.wait(0.2)
+    later = Pose.from_row(state.object_poses[0].tolist()).unrotate(state.object_twists[0, 3:].tolist())
+    return np.dot(block.inertial.moments, np.square(later)) / np.dot(block.inertial.moments, np.square(spin))
 
 
 def _failure(trial):

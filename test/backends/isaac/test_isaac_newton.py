@@ -33,7 +33,7 @@ def test_the_lock_has_the_newton_that_isaac_sim_bundles(release):
     assert locked <= bundled
 
 
-def test_a_block_is_lifted_and_stays_put_while_it_is_shaken(carried):
+def test_a_lifted_object_stays_put_while_it_is_shaken(carried):
     assert carried["height"] == pytest.approx(0.17, abs=0.002)
     assert carried["slip"] < 0.0003  # The rate of the 2 mm that 15 s may take.
 
@@ -72,6 +72,14 @@ def test_poses_are_current_after_a_reset(carried):
 
 def test_the_impact_stays_under_100_newtons(measured):
     assert 20 < measured["impact"] < 100
+
+
+def test_a_pinch_holds_the_twist_of_two_evenly_pressed_pads(measured):
+    assert measured["twist"] == pytest.approx(1, abs=0.25)
+
+
+def test_a_tumbling_block_keeps_its_energy(measured):
+    assert measured["spin_energy"] == pytest.approx(1, abs=0.002)
 
 
 def test_a_step_that_fails_is_an_error(measured):

@@ -6,17 +6,23 @@ from typing import TYPE_CHECKING
 
 from pxr import Usd, UsdPhysics
 
+from robotiq_sim_bridge.backends.isaac.newton.import_fixes import before_import
+
 if TYPE_CHECKING:
     from isaacsim.physics.newton import MuJoCoSolverConfig, NewtonConfig
 
 _SPARE_CONTACTS, _CONTACTS_PER_COLLIDER = 64, 6
 _ROWS_PER_CONTACT = 4  # The normal, two directions of sliding, and twist.
 # Isaac Sim 6.0 has values of its own for these, which would override the stage's.
-_LEFT_TO_THE_STAGE = {"iterations", "ls_iterations", "solver", "integrator", "cone", "impratio", "tolerance"}
+_LEFT_TO_THE_STAGE = {
+    *("solver", "integrator", "cone", "impratio"),
+    *("iterations", "tolerance", "ls_iterations", "ls_tolerance"),
+}
 
 
 def configure(config: NewtonConfig, solver: MuJoCoSolverConfig, stage: Usd.Stage) -> NewtonConfig:
     """Changes Isaac Sim's defaults so that it simulates what the stage says, with room for its contacts."""
+    before_import(stage)
     # The default is added to every joint that names none, and to each free object.
     config.armature = 0.0
     # The bridge takes every step, from a graph of its own.
@@ -30,6 +36,8 @@ def configure(config: NewtonConfig, solver: MuJoCoSolverConfig, stage: Usd.Stage
     )
     solver.nconmax = _SPARE_CONTACTS + _CONTACTS_PER_COLLIDER * colliders
     solver.njmax = _ROWS_PER_CONTACT * solver.nconmax
+    if hasattr(solver, "ls_parallel"):  # Until 6.0. The parallel line search is a coarse one.
+        solver.ls_parallel = False
     if hasattr(config, "collision_cfg"):  # Since 6.1.
         config.collision_cfg.rigid_contact_max = solver.nconmax
     config.solver_cfg = solver

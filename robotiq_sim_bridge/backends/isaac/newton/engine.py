@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 from types import SimpleNamespace
-from typing import Protocol
 
 import numpy as np
 
+from robotiq_sim_bridge.backends.isaac.newton.built import Host
+from robotiq_sim_bridge.backends.isaac.newton.import_fixes import after_import
 from robotiq_sim_bridge.backends.isaac.newton.lookup import Lookup
-from robotiq_sim_bridge.backends.isaac.newton.pads import PadContacts
-from robotiq_sim_bridge.backends.isaac.newton.stepper import Built, Stepper
+from robotiq_sim_bridge.backends.isaac.newton.stepper import Stepper
 from robotiq_sim_bridge.backends.protocol import PadState
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.contact import Contact, merged
@@ -19,16 +18,6 @@ from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench, add, cr
 from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.stage.rig import CellStage
 from robotiq_sim_bridge.tuning.attributes import Readback
-
-
-class Host(Protocol):
-    """Isaac Sim's part in it."""
-
-    def build(self, file: Path) -> Built: ...
-
-    def draw(self) -> None: ...
-
-    def close(self) -> None: ...
 
 
 class IsaacNewton:
@@ -39,8 +28,9 @@ class IsaacNewton:
     def load(self, stage: CellStage) -> None:
         self._built = built = self._host.build(stage.file)
         self._at = at = Lookup(built, stage)
-        pads = PadContacts(built.stage, built.solver, at.compiled.colliders, at.robot_root)
-        self.stepper = Stepper(built, pads, at.actuators, at.knuckle, self._time_step)
+        objects = [at.compiled.bodies[path] for path in stage.objects]
+        after_import(built.stage, at.compiled, built.solver.mjw_model, objects)
+        self.stepper = Stepper(built, at, self._time_step)
         self._stale = True
         self.idle()  # The first frame compiles shaders, and only a load may take that long.
 

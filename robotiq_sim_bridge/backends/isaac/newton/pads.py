@@ -1,36 +1,49 @@
-"""Gives the pads' contacts in MuJoCo Warp the dampings that the stage asks for, and Coulomb's law."""
+"""Does for the pads' contacts what `backends/newton/pads.py` and `pad_friction.py` do standalone.
+
+Newton's collision pipeline knows no contact pairs, and nothing may wait for the device, so kernels do it.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
-import mujoco
 import mujoco_warp
 import numpy as np
 import warp as wp
-from pxr import Usd
 
-from robotiq_sim_bridge.backends.isaac.newton import kernels
-
-_DAMPINGS = ("robotiq_sim:normalDampingScale", "robotiq_sim:frictionDamping")
+from robotiq_sim_bridge.backends.isaac.newton import pad_kernels as kernels
+from robotiq_sim_bridge.backends.isaac.newton.built import Built
+from robotiq_sim_bridge.backends.newton.contact_layer import FRICTION_DAMPING, HARDENING, NORMAL_DAMPING_SCALE
+from robotiq_sim_bridge.backends.newton.pad_friction import MEAN_RADIUS
+from robotiq_sim_bridge.stage.attribute_values import authored
 
 
 class PadContacts:
-    def __init__(self, stage: Usd.Stage, solver: Any, colliders: Mapping[str, int], robot_root: int) -> None:
-        """`colliders` has MuJoCo's id for each prim path, and `robot_root` is the id of the robot's base."""
-        model, self._model, self._data = solver.mj_model, solver.mjw_model, solver.mjw_data
-        damping = np.zeros((model.ngeom, 2))
-        for path, geom in colliders.items():
-            if (prim := stage.GetPrimAtPath(path)) and prim.HasAttribute(_DAMPINGS[0]):
-                damping[geom] = [prim.GetAttribute(name).Get() for name in _DAMPINGS]
-        on_robot = model.body_rootid[model.geom_bodyid] == robot_root
-        self._graspable = wp.array(~on_robot & (model.geom_type != mujoco.mjtGeom.mjGEOM_PLANE), dtype=bool)
-        self._damping = wp.array(damping, dtype=wp.vec2)
-        self._reference = wp.zeros(self._data.naconmax, dtype=wp.vec2)
+    def __init__(self, built: Built) -> None:
+        self._built, self._model, self._data = built, built.solver.mjw_model, built.solver.mjw_data
+        prims = map(built.stage.GetPrimAtPath, built.model.shape_label)
+        names = (FRICTION_DAMPING, NORMAL_DAMPING_SCALE, HARDENING)
+        # A pad has the first two and an object the third. Any other shape has none.
+        marks = np.array([[(prim and authored(prim, name)) or 0.0 for name in names] for prim in prims])
+        self._kinds = [wp.array(marks[:, column] > 0, dtype=bool) for column in (0, 2)]
+        self._marks = wp.array(marks[built.solver.mjc_geom_to_newton_shape.numpy()[0]], dtype=wp.vec3)
+        room = self._data.naconmax
+        self._located = [wp.zeros(room, dtype=wp.vec3), wp.zeros(room, dtype=float)]
+        self._reference = wp.zeros(room, dtype=wp.vec2)
         self._achieved = wp.zeros(self._data.njmax, dtype=float)
         self.sliding = wp.zeros(1, dtype=int)
         """Whether a pad slid on an object in the last step."""
+
+    def draw_in(self, contacts: Any) -> None:
+        """Call before the step. It moves a pad's load from the overlap's corners to its mean radius."""
+        shapes = [contacts.rigid_contact_count, contacts.rigid_contact_shape0, contacts.rigid_contact_shape1]
+        points = [contacts.rigid_contact_point0, contacts.rigid_contact_point1]
+        margins = [contacts.rigid_contact_margin0, contacts.rigid_contact_margin1]
+        bodies, room = [self._built.model.shape_body, self._built.state.body_q], self._data.naconmax
+        inputs = [*shapes, *points, *margins, contacts.rigid_contact_normal, *bodies]
+        wp.launch(kernels.locate_contacts, room, inputs, self._located)
+        inputs = [*shapes, *self._located, *self._kinds, *bodies, MEAN_RADIUS]
+        wp.launch(kernels.draw_in_contacts, room, inputs, points)
 
     def adjust(self, sliding: bool) -> None:
         """Call between making the constraints and solving them. `sliding` costs a second solve."""
@@ -40,7 +53,7 @@ class PadContacts:
         contact = data.contact
         self.sliding.zero_()
         inputs = [data.nacon, contact.geom, contact.dim, contact.efc_address, contact.solref, contact.solimp]
-        inputs += [data.efc.vel, self._damping, self._graspable]
+        inputs += [data.efc.vel, self._marks, model.opt.timestep]
         wp.launch(
             kernels.damp_contacts, data.naconmax, inputs, [data.efc.aref, self._reference, self.sliding]
         )

@@ -8,38 +8,29 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 import mujoco_warp
 import newton
 import numpy as np
 import warp as wp
 from numpy.typing import NDArray
-from pxr import Usd
 
-from robotiq_sim_bridge.backends.isaac.newton import kernels
+from robotiq_sim_bridge.backends.isaac.newton import force_kernels
+from robotiq_sim_bridge.backends.isaac.newton.built import Built
+from robotiq_sim_bridge.backends.isaac.newton.lookup import Lookup
 from robotiq_sim_bridge.backends.isaac.newton.pads import PadContacts
 from robotiq_sim_bridge.geometry.pose import Array
 
 
-class Built(NamedTuple):
-    """What Isaac Sim makes of a stage. `state` is the one that its window shows."""
-
-    stage: Usd.Stage
-    model: newton.Model
-    solver: Any
-    state: newton.State
-    control: newton.Control
-
-
 class Stepper:
-    def __init__(
-        self, built: Built, pads: PadContacts, actuators: list[int], knuckle: int, time_step: float
-    ) -> None:
-        """A command is a target for each of `actuators`, and then the maxForce of the joint `knuckle`."""
-        self._built, self._pads, self._time_step = built, pads, time_step
-        self._actuators, self._knuckle = wp.array(actuators, dtype=int), knuckle
-        self._command = wp.zeros(len(actuators) + 1, dtype=float)
+    def __init__(self, built: Built, at: Lookup, time_step: float) -> None:
+        """A command is a target for each of `at.actuators`, and then the knuckle's maxForce."""
+        self._built, self._time_step = built, time_step
+        self._pads = pads = PadContacts(built)
+        self._actuators, self._knuckle = wp.array(at.actuators, dtype=int), at.knuckle
+        self._spinning = wp.array(at.euler_objects, dtype=int)
+        self._command = wp.zeros(len(at.actuators) + 1, dtype=float)
         self._queue = self._on_host(self._command)
         state, data = built.state, built.solver.mjw_data
         self._pipeline = newton.CollisionPipeline(
@@ -99,11 +90,16 @@ class Stepper:
 
         def before_solving(model: Any, data: Any) -> None:
             inputs = [self._command, self._actuators, self._knuckle]
-            wp.launch(kernels.set_drives, 1, inputs, [data.ctrl, model.jnt_actfrcrange])
+            wp.launch(force_kernels.set_drives, 1, inputs, [data.ctrl, model.jnt_actfrcrange])
+            if self._spinning.size:
+                inputs = [self._spinning, model.body_dofadr, model.body_inertia, model.body_iquat]
+                inputs += [data.qvel, model.opt.timestep]
+                wp.launch(force_kernels.conserve_spin, self._spinning.size, inputs, [data.qfrc_bias])
             self._pads.adjust(sliding)
 
         solver.mjw_model.callback.control = before_solving
         self._pipeline.collide(state, self._contacts)
+        self._pads.draw_in(self._contacts)
         solver.step(state, result, control, self._contacts, self._time_step)
 
     def _fetch(self) -> None:
