@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -14,9 +14,9 @@ import numpy as np
 from robotiq_sim_bridge.backends.newton.engine import NewtonEngine
 from robotiq_sim_bridge.backends.newton.mjcf import Names, add, write_model
 from robotiq_sim_bridge.export.meshes import write_obj
-from robotiq_sim_bridge.geometry.pose import Array
+from robotiq_sim_bridge.geometry.pose import IDENTITY, Array
 from robotiq_sim_bridge.robot.robot import DRIVEN
-from robotiq_sim_bridge.robot.tree import WORLD, Link
+from robotiq_sim_bridge.robot.tree import WORLD, Visual
 from robotiq_sim_bridge.robot.visual_mesh import mesh_name, mesh_parts
 from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
 from robotiq_sim_bridge.scene.scene import Scene
@@ -43,10 +43,14 @@ def export_mjcf(options: SimulationOptions, scene: Scene, folder: Path) -> list[
     root.set("model", options.robot.name)
 
     links = options.drawn_links
-    dressed = {paths.link(link.name): link for link in links if link.visuals}
+    dressed = {paths.link(link.name): link.visuals for link in links if link.visuals}
+    for path, item in zip(objects, scene, strict=True):
+        if item.is_mesh:  # A fixed object is part of the world's body.
+            place = item.pose if item.fixed else IDENTITY
+            dressed[path] = tuple(dataclasses.replace(each, pose=place @ each.pose) for each in item.looks)
     (folder / "meshes").mkdir()
-    for path, link in dressed.items():
-        _dress(root, elements[compiled.bodies[path]], link, Path(options.meshes), folder)
+    for path, visuals in dressed.items():
+        _dress(root, elements[compiled.bodies.get(path, 0)], visuals, Path(options.meshes), folder)
     geoms = {geom.get("name"): geom for geom in root.iter("geom")}
     for path, index in compiled.colliders.items():
         owner = path.rpartition("/")[0]
@@ -90,11 +94,15 @@ def _names(ids: Mapping[str, int], count: int, objects: Mapping[str, str]) -> li
 
 
 def _dress(
-    root: ElementTree.Element, body: ElementTree.Element, link: Link, meshes: Path, folder: Path
+    root: ElementTree.Element,
+    body: ElementTree.Element,
+    visuals: Iterable[Visual],
+    meshes: Path,
+    folder: Path,
 ) -> None:
     """Geoms that neither collide nor weigh. MuJoCo gives a mesh one colour, so each colour has its own."""
     (assets,) = root.findall("asset")
-    for visual in link.visuals:
+    for visual in visuals:
         x, y, z, w = visual.pose.orientation
         looks = {
             "pos": visual.pose.position,

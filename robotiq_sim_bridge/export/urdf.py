@@ -12,14 +12,14 @@ from xml.etree import ElementTree
 from pxr import Usd, UsdPhysics
 
 from robotiq_sim_bridge.export.meshes import write_obj
-from robotiq_sim_bridge.geometry.pose import Pose, Vector
+from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.geometry.shapes import Box, Collider, Hull, Inertial
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.robot.tree import WORLD, Joint, KinematicTree, Link, MeshFile, Visual
 from robotiq_sim_bridge.robot.urdf import robot_urdf
 from robotiq_sim_bridge.robot.visual_mesh import material_libraries
-from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
-from robotiq_sim_bridge.scene.scene import TABLE_SIZE, Scene, SceneObject
+from robotiq_sim_bridge.scene.colours import TABLE_COLOUR
+from robotiq_sim_bridge.scene.scene import TABLE_SIZE, Scene
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.cell_stage import write_stage
 from robotiq_sim_bridge.stage.options import SimulationOptions
@@ -30,25 +30,35 @@ _TABLE = Collider("table", Box(TABLE_SIZE), Pose((0, 0, -TABLE_SIZE[2] / 2)))
 
 
 def export_urdf(options: SimulationOptions, scene: Scene, folder: Path) -> list[Path]:
-    robot, prims = options.robot, object_paths(scene)
-    inertials, joints = _tuned(options, scene, robot)
-    links = [
-        dataclasses.replace(link, inertial=inertials.get(paths.link(link.name))) for link in robot.tree.links
+    inertials, joints = _tuned(options, scene, options.robot)
+    links = tuple(
+        dataclasses.replace(link, inertial=inertials.get(paths.link(link.name)))
+        for link in options.robot.tree.links
+    )
+    robot = dataclasses.replace(options.robot, tree=KinematicTree(links, joints))
+    objects = [
+        Link(item.name, inertials.get(prim), item.colliders, item.looks)
+        for item, prim in zip(scene, object_paths(scene), strict=True)
     ]
     (folder / "meshes").mkdir()
-    for mesh in {visual.geometry for link in links for visual in link.visuals}:
+    for mesh in {visual.geometry for link in (*links, *objects) for visual in link.visuals}:
         if isinstance(mesh, MeshFile):
             source = Path(options.meshes, mesh.path)
             for file in (source, *material_libraries(source)):
                 shutil.copyfile(file, folder / _mesh_uri(file.name))
-    tree = KinematicTree(tuple(links), joints)
-    objects = [
-        _object_link(item, inertials.get(prim), folder / _mesh_uri(f"object_{index}"))
-        for index, (item, prim) in enumerate(zip(scene, prims, strict=True))
-    ]
+    hulls: dict[Hull, MeshFile] = {}
+
+    def hull_file(hull: Hull) -> MeshFile:
+        file = hulls.setdefault(hull, MeshFile(f"piece_{len(hulls)}.obj"))
+        write_obj(folder / _mesh_uri(file.path), hull.vertices, hull.triangles)
+        return file
+
+    cell, alone = (
+        robot_urdf(each, _mesh_uri, hull_file=hull_file) for each in (_in_cell(robot, scene, objects), robot)
+    )
     files = [folder / "cell.urdf", folder / f"{robot.name}.urdf"]
-    files[0].write_text(_cell_urdf(dataclasses.replace(robot, tree=tree), scene, objects), encoding="utf-8")
-    files[1].write_text(robot_urdf(dataclasses.replace(robot, tree=tree), _mesh_uri), encoding="utf-8")
+    files[0].write_text(_with_free_objects(cell, scene), encoding="utf-8")
+    files[1].write_text(alone, encoding="utf-8")
     return files
 
 
@@ -92,44 +102,23 @@ def _inertial(body: Usd.Prim) -> Inertial:
     return Inertial(kilograms, (x, y, z), Pose.from_row([*centre, *axes.imaginary, axes.real]))
 
 
-def _object_link(item: SceneObject, inertial: Inertial | None, mesh_stem: Path) -> Link:
-    """Its primitives as colliders and its hulls as visuals: `_complete` then gives it both of each."""
-    primitives, hulls = [], []
-    for index, collider in enumerate(item.colliders):
-        if isinstance(collider.shape, Hull):
-            file = mesh_stem.with_name(f"{mesh_stem.name}_{index}.obj")
-            write_obj(file, collider.shape.vertices, collider.shape.triangles)
-            hulls.append(Visual(MeshFile(file.name), collider.pose))
-        else:
-            primitives.append(collider)
-    return Link(item.name, inertial, tuple(primitives), tuple(hulls))
-
-
-def _cell_urdf(robot: Robot, scene: Scene, objects: list[Link]) -> str:
+def _in_cell(robot: Robot, scene: Scene, objects: list[Link]) -> Robot:
+    """With the objects and the table as further links, fixed to `world`."""
     table = "table"
     while any(item.name == table for item in scene):
         table += "_"
-    links = [*objects, Link(table, colliders=(_TABLE,))]
+    links = [*objects, Link(table, None, (_TABLE,), (Visual(_TABLE.shape, _TABLE.pose, TABLE_COLOUR),))]
     joints = [Joint(f"{WORLD}_to_{item.name}", WORLD, item.name, item.pose) for item in scene]
     joints.append(Joint(f"{WORLD}_to_{table}", WORLD, table))
     whole = KinematicTree((*robot.tree.links, *links), (*robot.tree.joints, *joints))
-    root = ElementTree.fromstring(robot_urdf(dataclasses.replace(robot, tree=whole), _mesh_uri))
-    colours = [*(object_colour(item.name) for item in scene), TABLE_COLOUR]
-    for element, colour in zip(root.findall("link")[-len(links) :], colours, strict=True):
-        _complete(element, colour)
-    for element, item in zip(root.findall("joint")[-len(joints) : -1], scene, strict=True):
+    return dataclasses.replace(robot, tree=whole)
+
+
+def _with_free_objects(urdf: str, scene: Scene) -> str:
+    root = ElementTree.fromstring(urdf)
+    for element, item in zip(root.findall("joint")[-len(scene) - 1 : -1], scene, strict=True):
         element.set("type", "fixed" if item.fixed else "floating")
-    ElementTree.indent(root)
     return f'<?xml version="1.0"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
-
-
-def _complete(link: ElementTree.Element, colour: Vector) -> None:
-    """An object looks as it collides."""
-    for part in [*link.findall("visual"), *link.findall("collision")]:
-        ElementTree.SubElement(link, "collision" if part.tag == "visual" else "visual").extend(part)
-    for visual in link.findall("visual"):
-        material = ElementTree.SubElement(visual, "material", name=f"{link.get('name')} colour")
-        ElementTree.SubElement(material, "color", rgba=" ".join(map(str, (*colour, 1))))
 
 
 def _mesh_uri(path: str) -> str:

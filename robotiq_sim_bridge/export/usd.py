@@ -13,7 +13,9 @@ from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.paths import object_paths
-from robotiq_sim_bridge.stage.visual_layer import dress_scene
+from robotiq_sim_bridge.stage.visual_layer import dress_scene, write_mesh_library
+
+_OBJECT_MESHES = "./object_meshes.usdc"
 
 
 def export_usd(options: SimulationOptions, scene: Scene, folder: Path) -> list[Path]:
@@ -49,7 +51,9 @@ def export_usd(options: SimulationOptions, scene: Scene, folder: Path) -> list[P
     stage = Usd.Stage.Open(layer)
     stage.DefinePrim(paths.ROBOT).GetReferences().AddReference(robot_file)
     stage.GetDefaultPrim().SetKind("assembly")
-    dress_scene(stage, scene)
+    if visuals := [visual for item in scene if item.is_mesh for visual in item.looks]:
+        write_mesh_library(folder / _OBJECT_MESHES, visuals, Path(options.meshes))
+    dress_scene(stage, scene, lambda _: _OBJECT_MESHES)
     for item, path in zip(scene, object_paths(scene), strict=True):
         stage.GetPrimAtPath(path).SetDisplayName(item.name)
     layer.Save()

@@ -27,7 +27,7 @@ class Solid:
         if isinstance(shape, Hull):
             points = np.array(shape.vertices)
             spokes = points - points.mean(axis=0)
-            self._points = points - spokes * (skin / np.abs(spokes).max(axis=0))
+            self._points = points - spokes * np.minimum(skin / np.abs(spokes).max(axis=0), 1.0)
         self.low = [dot(axis, self.furthest(scale(axis, -1))) for axis in _AXES]
         self.high = [dot(axis, self.furthest(axis)) for axis in _AXES]
 
@@ -68,13 +68,17 @@ class Solid:
 class Body:
     """Colliders that move as one, at a pose in `world`."""
 
-    def __init__(self, colliders: Sequence[Collider], pose: Pose) -> None:
-        self._colliders, self._pose = colliders, pose
+    def __init__(self, colliders: Sequence[Collider], pose: Pose, slack: float = 0.0) -> None:
+        """Its hulls count as `slack` metres thinner."""
+        self._colliders, self._pose, self._slack = colliders, pose, slack
         self._reach = max(math.hypot(*each.pose.position) + _reach(each.shape) for each in colliders)
 
     @cached_property
     def _solids(self) -> list[Solid]:
-        return solids_at(self._colliders, self._pose)
+        return [
+            Solid(each.shape, self._pose @ each.pose, SKIN + self._slack * isinstance(each.shape, Hull))
+            for each in self._colliders
+        ]
 
     def overlaps(self, other: Body) -> bool:
         if math.dist(self._pose.position, other._pose.position) > self._reach + other._reach:

@@ -13,27 +13,39 @@ from robotiq_sim_bridge.robot.tree import WORLD, Joint, Link, MeshFile, Visual
 
 
 def robot_urdf(
-    robot: Robot, mesh_uri: Callable[[str], str], frame_prefix: str = "", joint_prefix: str = ""
+    robot: Robot,
+    mesh_uri: Callable[[str], str],
+    frame_prefix: str = "",
+    joint_prefix: str = "",
+    hull_file: Callable[[Hull], MeshFile] | None = None,
 ) -> str:
-    """`mesh_uri` gives the address of a `MeshFile.path`. Every link but `world` gets `frame_prefix`."""
+    """`mesh_uri` gives the address of a `MeshFile.path`. Every link but `world` gets `frame_prefix`.
+
+    With no `hull_file` to save convex pieces, a mesh stands for them: planners take it as it is.
+    """
     root = Element("robot", name=robot.name)
     SubElement(root, "link", name=WORLD)
-    root.extend(_link(link, mesh_uri, frame_prefix) for link in robot.tree.links)
+    root.extend(_link(link, mesh_uri, frame_prefix, hull_file) for link in robot.tree.links)
     root.extend(_joint(joint, frame_prefix, joint_prefix) for joint in robot.tree.joints)
     indent(root)
     return f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _link(link: Link, mesh_uri: Callable[[str], str], frame_prefix: str) -> Element:
+def _link(
+    link: Link,
+    mesh_uri: Callable[[str], str],
+    frame_prefix: str,
+    hull_file: Callable[[Hull], MeshFile] | None,
+) -> Element:
     element = Element("link", name=frame_prefix + link.name)
     if link.inertial:
         element.append(_inertial(link.inertial))
     for index, visual in enumerate(link.visuals):
         element.append(_visual(visual, f"{link.name}_{index}", mesh_uri))
-    solids = [each for each in without_capsules(link.colliders) if not isinstance(each.shape, Hull)]
-    for collider in solids:
-        element.append(_placed("collision", collider.shape, collider.pose, mesh_uri, name=collider.name))
-    if any(isinstance(each.shape, Hull) for each in link.colliders):  # Planners take a mesh as it is.
+    for each in without_capsules(link.colliders):
+        if shape := (hull_file and hull_file(each.shape)) if isinstance(each.shape, Hull) else each.shape:
+            element.append(_placed("collision", shape, each.pose, mesh_uri, name=each.name))
+    if not hull_file and any(isinstance(each.shape, Hull) for each in link.colliders):
         meshes = (each for each in link.visuals if isinstance(each.geometry, MeshFile))
         element.extend(_placed("collision", each.geometry, each.pose, mesh_uri) for each in meshes)
     return element

@@ -28,6 +28,8 @@ class RigidBody(NamedTuple):
     volume: float
     visuals: tuple[Visual, ...] = ()
     """Empty if it looks as it collides."""
+    slack: float = 0.0
+    """How deep it may start in something else, in metres."""
 
     @property
     def looks(self) -> tuple[Visual, ...]:
@@ -42,6 +44,7 @@ class RigidBody(NamedTuple):
             replace(self.inertial, centre=pose @ self.inertial.centre),
             self.volume,
             tuple(replace(each, pose=pose @ each.pose) for each in self.visuals),
+            self.slack,
         )
 
     def weighing(self, mass: float) -> RigidBody:
@@ -80,6 +83,7 @@ def joined(parts: Sequence[RigidBody]) -> RigidBody:
         Inertial.of_parts([part.inertial for part in parts]),
         sum(part.volume for part in parts),
         tuple(visual for part in parts for visual in part.looks),
+        max(part.slack for part in parts),
     )
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.files.yaml_fields import Fields, Range
 from robotiq_sim_bridge.geometry.overlap import bounds
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.scene.bodies import SIZES, RigidBody, joined, primitive
+from robotiq_sim_bridge.scene.mesh_file import DEFAULT_PIECES, MAX_PIECES, read_mesh
 from robotiq_sim_bridge.scene.objects import DEFAULT_MASS
 from robotiq_sim_bridge.scene.ranges import IN_METRES, MASS, SCALE, SIZE, read_point, read_pose
 
@@ -33,26 +32,20 @@ def read_body(fields: Fields, folder: Path) -> RigidBody:
 
 
 def read_mesh_body(fields: Fields, folder: Path, mass: float) -> RigidBody:
-    from robotiq_sim_bridge.geometry.hull import convex_hull, hull_inertial
-    from robotiq_sim_bridge.geometry.shapes import Collider, Hull
-    from robotiq_sim_bridge.scene.mesh_file import read_mesh_points
-
     file, factor = fields.text("file"), fields.number("scale", SCALE, 1.0)
+    own_origin = fields.choice("origin", ("center", "file"), "center") == "file"
+    pieces = fields.number("pieces", Range(1, MAX_PIECES), DEFAULT_PIECES)
+    if pieces != int(pieces):
+        raise fields.error("pieces", f"must be a whole number, but is {pieces:g}.")
+    if fields.choice("collision", ("pieces", "hull"), "pieces") == "hull":
+        if "pieces" in fields:
+            raise fields.error("pieces", "does not go with `collision: hull`. Leave out one of them.")
+        pieces = 0
     try:
-        hull = convex_hull(read_mesh_points(Path(file) if file.startswith("~/") else folder / file))
+        mesh = read_mesh(Path(file) if file.startswith("~/") else folder / file, factor, int(pieces))
     except BridgeError as error:
         raise fields.error("file", f"can't be used. {error}") from None
-    corners = np.array(hull.vertices) * factor
-    extents = np.ptp(corners, axis=0)
-    if not SIZE.low <= extents.min() <= extents.max() <= SIZE.high:
-        raise fields.error(
-            "file",
-            f"measures {' × '.join(f'{extent:.3g}' for extent in extents)} m, and each side must be from "
-            f"{SIZE.low:g} to {SIZE.high:g} m. Set `scale` to its unit in metres: 0.001 for millimetres.",
-        )
-    hull = Hull(tuple(map(tuple, corners.tolist())), hull.triangles)
-    volume = float(np.linalg.det(corners[np.array(hull.triangles)]).sum()) / 6
-    return RigidBody((Collider("hull", hull),), hull_inertial(hull, mass), volume)
+    return (mesh.body if own_origin else mesh.centred()).weighing(mass)
 
 
 def _one_shape(fields: Fields, folder: Path, mass: float) -> RigidBody:

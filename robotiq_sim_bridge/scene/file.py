@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,7 @@ from robotiq_sim_bridge.files.yaml_file import parse_yaml, read_yaml
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.scene.errors import InvalidPose
-from robotiq_sim_bridge.scene.layout import MAX_OBJECTS, check_name, check_object, checked_pose
+from robotiq_sim_bridge.scene.layout import MAX_OBJECTS, check_name, check_object
 from robotiq_sim_bridge.scene.object_fields import KEYS, read_fields
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 
@@ -38,31 +37,6 @@ def read_scene(name_or_path: str, robot: Robot) -> Scene:
 def parse_scene(text: str, robot: Robot, source: str = "scene") -> Scene:
     """Meshes are looked for from the working directory."""
     return _scene(parse_yaml(text, source), robot, source, Path())
-
-
-def read_object(
-    text: str,
-    robot: Robot,
-    others: Scene,
-    link_poses: Mapping[str, Pose] | None = None,
-    name: str = "",
-    pose: Pose | None = None,
-) -> SceneObject:
-    """One object to add to `others`, at their present poses. `name` and `pose` override the text's."""
-    source = "resource"
-    document = parse_yaml(text, source)
-    if isinstance(document, dict) and "objects" in document:
-        document = _entries(document, source)
-    entries = document if isinstance(document, list) else [document]
-    if len(entries) != 1:
-        raise BridgeError(f"{source}: this holds {len(entries)} objects. Spawn one at a time.")
-    links = link_poses or robot.start_poses()
-    fields = _named_fields(entries[0], robot, others, source, name)
-    item = read_fields(fields, name or fields.text("name"), robot, links, Path())
-    if pose is not None:
-        item = replace(item, pose=checked_pose(pose, fields.where))
-    check_object(item, robot, links, others, fields.where)
-    return item
 
 
 def object_from_keys(
@@ -104,11 +78,11 @@ def _scene(document: object, robot: Robot, source: str, folder: Path) -> Scene:
     return scene
 
 
-def _named_fields(entry: object, robot: Robot, others: Scene, source: str, name: str = "") -> Fields:
+def _named_fields(entry: object, robot: Robot, others: Scene, source: str) -> Fields:
     """Messages call an object by its number until it is known to have a good name."""
     fields = Fields(entry, f"{source}, object {len(others) + 1}")
-    if name or "name" in fields:
-        name = name or fields.text("name")
+    if "name" in fields:
+        name = fields.text("name")
         check_name(name, robot, others, fields.where)
         fields = Fields(entry, f"{source}, object '{name}'")
     fields.allow_only(KEYS)

@@ -27,9 +27,11 @@ def check_object(
         raise BridgeError(f"The scene already has the limit of {MAX_OBJECTS} objects. Delete one first.")
     check_name(item.name, robot, others, where)
     pose = checked_pose(item.pose, where)
-    if not item.fixed and (complaint := table_complaint(solids_at(item.colliders, pose), pose, 2 * SKIN)):
+    if not item.fixed and (
+        complaint := table_complaint(solids_at(item.colliders, pose), pose, 2 * SKIN + item.slack)
+    ):
         raise InvalidPose(f"{where}: 'position' {complaint}")
-    body = Body(item.colliders, pose)
+    body = Body(item.colliders, pose, item.slack)
     for label, obstacle in _obstacles(item, robot, link_poses, others):
         if body.overlaps(obstacle):
             raise InvalidPose(f"{where}: 'position' puts it inside {label}. Move it, or change its 'size'.")
@@ -68,4 +70,4 @@ def _obstacles(
             yield f"the robot's {link.name}", Body(link.colliders, link_poses[link.name])
     for other in others:
         if not (item.fixed and other.fixed):
-            yield f"the object '{other.name}'", Body(other.colliders, other.pose)
+            yield f"the object '{other.name}'", Body(other.colliders, other.pose, other.slack)

@@ -1,62 +1,117 @@
-"""The corners of a mesh in an STL or OBJ file, in the file's own unit."""
+"""A user's mesh as a rigid body. The heavy work is a job, whose result is cached by the file's content."""
 
 from __future__ import annotations
 
-import re
+import contextlib
+import hashlib
+import json
+import logging
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 
+from robotiq_sim_bridge.environments.cache import build_once, folder_for, to_stderr
+from robotiq_sim_bridge.environments.jobs import run_job, tool_runtime
+from robotiq_sim_bridge.environments.lock_files import requirements
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.files.user_file import MEGABYTE, decode, read_limited
-from robotiq_sim_bridge.geometry.pose import Array
+from robotiq_sim_bridge.files.user_file import MEGABYTE, read_limited
+from robotiq_sim_bridge.geometry.pose import Pose, Vector, scale
+from robotiq_sim_bridge.geometry.shapes import Collider, Hull, Inertial
+from robotiq_sim_bridge.robot.tree import MeshFile, Visual
+from robotiq_sim_bridge.scene.bodies import RigidBody
 
+FORMATS = (".stl", ".obj", ".ply", ".glb", ".gltf", ".dae")
 MAX_BYTES = 20 * MEGABYTE
+DEFAULT_PIECES, MAX_PIECES = 64, 256
+TOOLS = "mesh-tools"
 
-_STL_HEADER = 84
-_STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attributes", "<u2")])
-
-
-def read_mesh_points(path: Path) -> Array:
-    """A row of x, y, z for each corner. Faces are not read, as a convex hull does not depend on them."""
-    suffix = path.suffix.lower()
-    if suffix not in (".stl", ".obj"):
-        raise BridgeError(f"{path}: only .stl and .obj files are read. Export the mesh as one of them.")
-    data = read_limited(path, MAX_BYTES)
-    if data.startswith(b"version https://git-lfs"):
-        raise BridgeError(f"{path}: this is a Git LFS pointer, not the mesh. Run `git lfs pull`.")
-    points = _stl_points(data, path) if suffix == ".stl" else _text_points(decode(data), "v", path)
-    if len(points) < 4:
-        raise BridgeError(f"{path}: this has {len(points)} corners, too few for a solid. Export it again.")
-    if not (np.abs(points) < 1e12).all():
-        raise BridgeError(f"{path}: a corner is at infinity, or is not a number. Export the mesh again.")
-    return points
+_LOG = logging.getLogger(__name__)
+_NOTABLY_PROUD = 0.001  # m
+_NOTABLY_OPEN = 0.1  # of its area
 
 
-def _stl_points(data: bytes, path: Path) -> Array:
-    """Some binary files begin with `solid` too, and some are padded, so the length tells the two apart."""
-    count = int.from_bytes(data[_STL_HEADER - 4 : _STL_HEADER], "little")
-    if 0 <= len(data) - _STL_HEADER - count * _STL_TRIANGLE.itemsize < _STL_TRIANGLE.itemsize:
-        corners = np.frombuffer(data, _STL_TRIANGLE, count, _STL_HEADER)["corners"]
-        with np.errstate(invalid="ignore"):
-            return corners.reshape(-1, 3).astype(np.float64)
-    text = decode(data)
-    if "endsolid" not in text[-1000:].lower():
-        raise BridgeError(f"{path}: this is cut short, or is no STL file. Export the mesh again.")
-    return _text_points(text, "vertex", path)
+class MeshBody(NamedTuple):
+    body: RigidBody
+    """Of 1 kg, in the file's own frame."""
+    middle: Vector
+    """Of its bounding box."""
+
+    def centred(self) -> RigidBody:
+        return self.body.moved(Pose(scale(self.middle, -1.0)))
 
 
-def _text_points(text: str, keyword: str, path: Path) -> Array:
-    lines = re.sub(r"\\\n", " ", text.replace("\r\n", "\n").replace("\r", "\n"))
-    rows = []
-    for match in re.finditer(rf"^[^\S\n]*{keyword}[^\S\n]([^#\n]*)", lines, re.MULTILINE | re.IGNORECASE):
+def read_mesh(path: Path, factor: float = 1.0, pieces: int = DEFAULT_PIECES) -> MeshBody:
+    """`factor` multiplies its size. With `pieces` at 0 it is its convex hull, in its inertia too."""
+    if path.suffix.lower() not in FORMATS:
+        raise BridgeError(
+            f"{path}: only {', '.join(FORMATS)} files are read. Export the mesh as one of them."
+        )
+    folder = folder_for("solids/mesh", path.suffix.lower(), *_digests(path), factor, pieces, _recipe())
+
+    def convert(_: Path) -> None:
+        runtime = tool_runtime(TOOLS)
+        to_stderr(f"Reading {path}. This happens once for each mesh.")
         try:
-            # Some exporters write the decimal comma of their locale, and colours may follow.
-            x, y, z = map(float, match[1].replace(",", ".").split()[:3])
-        except ValueError:
-            number = lines.count("\n", 0, match.start()) + 1
-            raise BridgeError(
-                f"{path}, line {number}: expected `{keyword} x y z`. Export the mesh again."
-            ) from None
-        rows.append((x, y, z))
-    return np.array(rows, dtype=np.float64)
+            job = "robotiq_sim_bridge.scene.meshing.job:convert"
+            run_job(runtime, job, path.expanduser().absolute(), factor, pieces, *_files(folder))
+        except BridgeError as error:
+            raise BridgeError(f"{path}: {error}") from None
+
+    return _load(build_once(folder, convert), path)
+
+
+def _files(folder: Path) -> tuple[Path, Path]:
+    """The surface's name is unique, as exports copy it into one folder with others."""
+    return folder / "solid.json", folder / f"{folder.name.replace('-', '_')}.obj"
+
+
+@lru_cache(maxsize=64)  # So that a scene of many copies warns once.
+def _load(folder: Path, source: Path) -> MeshBody:
+    figures_file, surface_file = _files(folder)
+    figures = json.loads(figures_file.read_bytes())
+    hulls = tuple(
+        Collider(name, Hull(tuple(map(tuple, points)), tuple(map(tuple, faces))), Pose(tuple(position)))
+        for name, points, faces, position in figures["hulls"]
+    )
+    if figures["proud"] > _NOTABLY_PROUD:
+        _LOG.warning(
+            f"{source}: what collides stands up to {figures['proud'] * 1000:.1f} mm proud of the surface, "
+            f"with {len(hulls)} convex pieces. For more detail, raise `pieces`, up to {MAX_PIECES}."
+        )
+    if figures["open_share"] > _NOTABLY_OPEN:
+        _LOG.warning(
+            f"{source}: this has large holes, which are closed over. If it is meant to be hollow, "
+            "give its walls a thickness."
+        )
+    body = RigidBody(
+        hulls,
+        Inertial.of_tensor(1.0, tuple(figures["centre"]), np.array(figures["inertia"])),
+        figures["volume"],
+        (Visual(MeshFile(str(surface_file))),),
+        # A scene may have been laid out with any hull of as few corners, and each cuts off different ones.
+        slack=1.5 * figures["beyond_hull"],
+    )
+    return MeshBody(body, tuple(figures["middle"]))
+
+
+def _digests(path: Path) -> list[str]:
+    """Of the file, and of those in which a glTF keeps its corners."""
+    contents, buffers = [read_limited(path, MAX_BYTES)], []
+    if contents[0].startswith(b"version https://git-lfs"):
+        raise BridgeError(f"{path}: this is a Git LFS pointer, not the mesh. Run `git lfs pull`.")
+    if path.suffix.lower() == ".gltf":
+        with contextlib.suppress(ValueError, LookupError, TypeError, RecursionError):  # The job says why.
+            buffers = [unquote(buffer["uri"]) for buffer in json.loads(contents[0])["buffers"]]
+    for name in dict.fromkeys(name for name in buffers if not name.startswith("data:")):
+        contents.append(read_limited(path.parent / name, MAX_BYTES))
+    return [hashlib.sha256(content).hexdigest() for content in contents]
+
+
+@cache
+def _recipe() -> tuple[str, ...]:
+    sources = sorted(Path(__file__).with_name("meshing").glob("*.py"))
+    sources.append(Path(__file__).parents[1] / "geometry" / "hull.py")
+    return (*(source.read_text(encoding="utf-8") for source in sources), *requirements(TOOLS))

@@ -12,10 +12,8 @@ from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.robot.tree import WORLD
 from robotiq_sim_bridge.scene.body_fields import BODY_KEYS, read_body
 from robotiq_sim_bridge.scene.objects import DEFAULT_FRICTION, build_object
-from robotiq_sim_bridge.scene.ranges import ANGLE, FRICTION, MASS, POSITION, SIZE, read_point, read_rpy
+from robotiq_sim_bridge.scene.ranges import FRICTION, POSITION, read_point, read_rpy
 from robotiq_sim_bridge.scene.scene import SceneObject
-
-__all__ = ["ANGLE", "FRICTION", "KEYS", "MASS", "POSITION", "SIZE", "read_fields"]
 
 KEYS = ("name", *BODY_KEYS, "friction", "position", "rpy", "frame", "fixed", "gravity")
 

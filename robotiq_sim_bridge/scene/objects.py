@@ -9,10 +9,8 @@ from robotiq_sim_bridge.geometry.pose import ZERO, Pose, Vector
 from robotiq_sim_bridge.robot.gripper import GRASP_FRAME
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.robot.tree import WORLD
-from robotiq_sim_bridge.scene.bodies import SIZES, RigidBody, primitive
+from robotiq_sim_bridge.scene.bodies import RigidBody, primitive
 from robotiq_sim_bridge.scene.scene import SceneObject
-
-__all__ = ["DEFAULT_FRICTION", "DEFAULT_MASS", "SIZES", "build_object"]
 
 DEFAULT_MASS, DEFAULT_FRICTION = 0.1, 0.8
 
@@ -47,4 +45,6 @@ def build_object(
         middle = turn.rotate(((x0 + x1) / 2, (y0 + y1) / 2, (z0 + z1) / 2))
         x, y, _ = links[GRASP_FRAME].position
         pose = Pose((x - middle[0], y - middle[1], -bounds(body.colliders, turn)[0][2]), pose.orientation)
-    return SceneObject(name, body.colliders, body.inertial, pose, friction, fixed, gravity, body.visuals)
+    return SceneObject(
+        name, body.colliders, body.inertial, pose, friction, fixed, gravity, body.visuals, body.slack
+    )

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.geometry.shapes import Collider, Inertial
-from robotiq_sim_bridge.robot.tree import Visual
+from robotiq_sim_bridge.robot.tree import MeshFile, Visual
+from robotiq_sim_bridge.scene.colours import object_colour
 
 TABLE_FRICTION = 0.3
 TABLE_SIZE = (2.4, 2.4, 0.02)
@@ -27,6 +28,19 @@ class SceneObject:
     gravity: bool = True
     visuals: tuple[Visual, ...] = ()
     """Empty if it looks as it collides."""
+    slack: float = 0.0
+    """How deep it may start in something else, in metres: a mesh's pieces are only near its shape."""
+
+    @property
+    def looks(self) -> tuple[Visual, ...]:
+        """What to draw, in its own frame and colour."""
+        visuals = self.visuals or (Visual(each.shape, each.pose) for each in self.colliders)
+        return tuple(replace(each, colour=object_colour(self.name)) for each in visuals)
+
+    @property
+    def is_mesh(self) -> bool:
+        """Whether it has one, and so looks other than it collides."""
+        return any(isinstance(each.geometry, MeshFile) for each in self.visuals)
 
 
 Scene = tuple[SceneObject, ...]

@@ -35,7 +35,7 @@ def at_present_poses(scene: Scene, snapshot: Snapshot) -> Scene:
 def checked_place(item: SceneObject, pose: Pose) -> Pose:
     pose = checked_pose(pose, f"'{item.name}'")
     if not item.fixed and (
-        complaint := table_complaint(solids_at(item.colliders, pose), pose, allowed=_MAX_DEPTH)
+        complaint := table_complaint(solids_at(item.colliders, pose), pose, allowed=_MAX_DEPTH + item.slack)
     ):
         raise InvalidPose(f"The position of '{item.name}' {complaint}")
     return pose

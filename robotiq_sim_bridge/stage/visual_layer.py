@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from robotiq_sim_bridge.robot import visual_mesh
 from robotiq_sim_bridge.robot.tree import Link, Visual
 from robotiq_sim_bridge.robot.visual_mesh import MeshPart, mesh_name, mesh_parts
 from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
-from robotiq_sim_bridge.scene.scene import Scene
+from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.paths import object_paths
@@ -32,7 +32,7 @@ def author_visuals(stage: Usd.Stage, options: SimulationOptions, scene: Scene) -
     links = options.drawn_links
     library = _cached_library([visual for link in links for visual in link.visuals], options, stage)
     dress_robot(stage.GetPrimAtPath(paths.ROBOT), links, str(library))
-    dress_scene(stage, scene)
+    dress_scene(stage, scene, lambda item: str(_cached_library(item.looks, options, stage)))
 
 
 def write_mesh_library(file: Path, visuals: Iterable[Visual], meshes: Path) -> None:
@@ -54,24 +54,39 @@ def dress_robot(robot: Usd.Prim, links: Iterable[Link], library: str) -> None:
     stage = robot.GetStage()
     looks = UsdGeom.Scope.Define(stage, f"{robot.GetPath()}/Looks").GetPrim()
     for link in links:
-        for index, visual in enumerate(link.visuals):
-            prim = UsdGeom.Xform.Define(stage, f"{robot.GetPath()}/{link.name}/visual_{index}").GetPrim()
-            prim.GetReferences().AddReference(library, _library_path(visual))
-            authoring.place(prim, visual.pose)
-            for part in prim.GetChildren():
-                (colour,) = UsdGeom.Mesh(part).GetDisplayColorAttr().Get()
-                UsdShade.MaterialBindingAPI.Apply(part).Bind(_paint(looks, colour))
+        _dress(stage, f"{robot.GetPath()}/{link.name}", link.visuals, library, looks)
 
 
-def dress_scene(stage: Usd.Stage, scene: Scene) -> None:
-    colours = {path: object_colour(item.name) for item, path in zip(scene, object_paths(scene), strict=True)}
-    for path, colour in {paths.TABLE: TABLE_COLOUR, **colours}.items():
-        for collider in authoring.colliders_under(stage.GetPrimAtPath(path)):
-            UsdGeom.Gprim(collider).CreateDisplayColorAttr([colour])
+def dress_scene(stage: Usd.Stage, scene: Scene, library_of: Callable[[SceneObject], str]) -> None:
+    """`library_of` gives the asset path of a library that holds a mesh object's looks."""
+    UsdGeom.Gprim.Get(stage, paths.TABLE).CreateDisplayColorAttr([TABLE_COLOUR])
+    for item, path in zip(scene, object_paths(scene), strict=True):
+        for collider in map(UsdGeom.Gprim, authoring.colliders_under(stage.GetPrimAtPath(path))):
+            collider.CreateDisplayColorAttr([object_colour(item.name)])
+            if item.is_mesh:
+                collider.CreatePurposeAttr(UsdGeom.Tokens.guide)
+        if item.is_mesh:
+            _dress(
+                stage,
+                path,
+                item.looks,
+                library_of(item),
+                UsdGeom.Scope.Define(stage, f"{path}/Looks").GetPrim(),
+            )
     UsdLux.DomeLight.Define(stage, f"{paths.WORLD}/sky").CreateIntensityAttr(600.0)
     sun = UsdLux.DistantLight.Define(stage, f"{paths.WORLD}/sun")
     sun.CreateIntensityAttr(1500.0)
     sun.AddRotateXYZOp().Set(Gf.Vec3f(35, 25, 0))
+
+
+def _dress(stage: Usd.Stage, body: str, visuals: Iterable[Visual], library: str, looks: Usd.Prim) -> None:
+    for index, visual in enumerate(visuals):
+        prim = UsdGeom.Xform.Define(stage, f"{body}/visual_{index}").GetPrim()
+        prim.GetReferences().AddReference(library, _library_path(visual))
+        authoring.place(prim, visual.pose)
+        for part in prim.GetChildren():
+            (colour,) = UsdGeom.Mesh(part).GetDisplayColorAttr().Get()
+            UsdShade.MaterialBindingAPI.Apply(part).Bind(_paint(looks, colour))
 
 
 def _cached_library(visuals: Sequence[Visual], options: SimulationOptions, stage: Usd.Stage) -> Path:

@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import linprog
 from scipy.spatial import ConvexHull
 
-from robotiq_sim_bridge.geometry.hull import convex_hull
+from robotiq_sim_bridge.geometry.hull import hull_collider
 from robotiq_sim_bridge.geometry.overlap import SKIN, Solid, overlap
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.geometry.shapes import Box, Capsule, Collider, Cylinder, Sphere
@@ -19,7 +19,7 @@ def random_pose(random, reach):
 def random_polyhedron(random):
     if random.random() < 0.5:
         return Box(tuple(random.uniform(0.001, 0.1, 3)))
-    return convex_hull(random.uniform(-0.04, 0.04, (12, 3)))
+    return hull_collider("", random.uniform(-0.04, 0.04, (12, 3))).shape
 
 
 def test_polyhedra_overlap_when_a_ball_fits_in_both():
@@ -42,7 +42,7 @@ HEIGHTS = {
     Sphere(1.0): 2.0,
     Cylinder(0.03, 0.02): 0.02,
     Capsule(0.01, 0.05): 0.07,
-    convex_hull(np.vstack([np.eye(3), -np.eye(3)]) * 0.02): 0.04,
+    hull_collider("", np.vstack([np.eye(3), -np.eye(3)]) * 0.02).shape: 0.04,
 }
 
 

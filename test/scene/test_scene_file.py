@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,16 +13,17 @@ from robotiq_sim_bridge.geometry.shapes import Box
 from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.robot.arm import ARM_JOINTS
 from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.scene.bodies import SIZES
 from robotiq_sim_bridge.scene.errors import InvalidPose
 from robotiq_sim_bridge.scene.file import (
     bundled_scenes,
     object_from_keys,
     parse_scene,
-    read_object,
     read_scene,
 )
+from robotiq_sim_bridge.scene.layout import check_object
 from robotiq_sim_bridge.scene.object_fields import KEYS
-from robotiq_sim_bridge.scene.objects import SIZES, build_object
+from robotiq_sim_bridge.scene.objects import build_object
 
 ROBOT = build_robot()
 BLOCK = {"name": "block", "shape": "box", "size": [0.04, 0.04, 0.04]}
@@ -35,7 +37,9 @@ def scene_of(*objects):
 @pytest.mark.parametrize("fingertip", gripper.FINGERTIPS)
 def test_every_bundled_scene_fits_every_fingertip(fingertip):
     counts = {name: len(read_scene(name, build_robot(fingertip))) for name in bundled_scenes()}
-    assert counts == {"box": 1, "cube": 1, "cup": 1, "cylinder": 1, "empty": 0, "payload": 1, "plate": 1}
+    assert counts == {"empty": 0, "peg": 2, "bin": 7} | dict.fromkeys(
+        ("box", "cube", "cup", "cylinder", "payload", "plate"), 1
+    )
 
 
 def test_the_cube_stands_between_the_fingers_with_the_defaults():
@@ -135,29 +139,49 @@ def test_there_may_be_200_objects():
     with pytest.raises(BridgeError, match="201 items, over the limit of 200"):
         scene_of(*row)
     with pytest.raises(BridgeError, match="limit of 200"):
-        read_object(yaml.safe_dump(BLOCK), ROBOT, full)
-
-
-@pytest.mark.parametrize("document", [BLOCK, [BLOCK], {"objects": [BLOCK]}])
-def test_a_spawned_object_takes_the_name_and_pose_that_it_is_given(document):
-    pose = Pose((0.3, 0.0, 0.1), (0.0, 0.0, 2.0, 0.0))
-    spawned = read_object(
-        yaml.safe_dump(document), ROBOT, read_scene("cube", ROBOT), name="second", pose=pose
-    )
-    assert (spawned.name, spawned.pose) == ("second", Pose((0.3, 0.0, 0.1), (0.0, 0.0, 1.0, 0.0)))
+        check_object(build_object(ROBOT), ROBOT, ROBOT.start_poses(), full)
 
 
 def test_a_spawned_object_is_checked_against_the_cell_as_it_is_now():
-    wide = "{name: wide, shape: box, size: [0.2, 0.04, 0.04]}"
+    wide = build_object(ROBOT, name="wide", size=(0.2, 0.04, 0.04))
     raised = ROBOT.tree.link_poses(dict(zip(ARM_JOINTS, ROBOT.arm_moved(z=0.1), strict=True)))
-    assert read_object(wide, ROBOT, (), raised).name == "wide"
+    check_object(wide, ROBOT, raised, ())
     with pytest.raises(BridgeError, match="inside the robot"):
-        read_object(wide, ROBOT, ())
+        check_object(wide, ROBOT, ROBOT.start_poses(), ())
     with pytest.raises(BridgeError, match="inside the object 'block'"):
-        read_object(wide, ROBOT, read_scene("cube", ROBOT), raised)
+        check_object(wide, ROBOT, raised, read_scene("cube", ROBOT))
     for pose in (Pose((math.nan, 0, 1)), Pose((1, 1, 1), (0, 0, 0, 0)), Pose((1, 1, 1), (math.nan, 0, 0, 1))):
         with pytest.raises(BridgeError, match=r"'position'|'orientation'"):
-            read_object(wide, ROBOT, (), pose=pose)
+            check_object(replace(wide, pose=pose), ROBOT, raised, ())
+
+
+def test_parts_are_one_body_with_the_inertia_of_the_whole():
+    halves = [
+        {"shape": "box", "size": [0.02, 0.03, size], "position": [0, 0, z]}
+        for size, z in ((0.01, -0.015), (0.03, 0.005))
+    ]
+    (whole,) = scene_of({**BLOCK, "size": [0.02, 0.03, 0.04], "mass": 0.4})
+    for keys in (
+        {"parts": halves, "mass": 0.4},
+        {"parts": [{**halves[0], "mass": 0.1}, {**halves[1], "mass": 0.3}]},
+    ):
+        (joined,) = scene_of({"name": "block", **keys})
+        assert joined.pose.position == pytest.approx(whole.pose.position)
+        assert joined.inertial.centre.position == pytest.approx((0, 0, 0), abs=1e-12)
+        assert sorted(joined.inertial.moments) == pytest.approx(sorted(whole.inertial.moments))
+    with pytest.raises(BridgeError, match="either for the whole or for every part"):
+        scene_of({"name": "block", "parts": [{**halves[0], "mass": 0.1}, halves[1]]})
+    with pytest.raises(BridgeError, match="object 'block', part 2: unknown key 'parts'"):
+        scene_of({"name": "block", "parts": [halves[0], {"parts": halves}]})
+
+
+def test_the_centre_of_mass_can_be_anywhere_within_the_bounding_box():
+    (block,) = scene_of({**BLOCK, "center_of_mass": [0, 0.02, -0.01]})
+    assert block.inertial.centre.position == (0, 0.02, -0.01)
+    with pytest.raises(
+        BridgeError, match=r"'center_of_mass' is outside the body, whose y runs from -0\.02 to 0\.02"
+    ):
+        scene_of({**BLOCK, "center_of_mass": [0, 0.03, 0]})
 
 
 @st.composite

@@ -10,9 +10,9 @@ import numpy as np
 from pxr import Usd, UsdGeom, UsdPhysics, UsdShade
 
 from robotiq_sim_bridge.errors import BridgeError
-from robotiq_sim_bridge.geometry.hull import convex_hull
+from robotiq_sim_bridge.geometry.hull import hull_collider
 from robotiq_sim_bridge.geometry.pose import Pose
-from robotiq_sim_bridge.geometry.shapes import Box, Collider, Hull
+from robotiq_sim_bridge.geometry.shapes import Box, Collider
 from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.stage import authoring, paths
@@ -85,18 +85,12 @@ def _author(stage: Usd.Stage, collider: AssetCollider, material: UsdShade.Materi
         authoring.bind_material(prim, material)
         return str(prim.GetPath())
     try:  # The engines would work this hull out of tens of thousands of vertices again at each spawn.
-        hull = Collider(f"{prim.GetName()}_hull", *_hull(collider.points.tobytes()))
+        hull = _hull(f"{prim.GetName()}_hull", collider.points.tobytes())
     except BridgeError as error:
         raise BridgeError(f"The gripper's collider {collider.path}: {error}") from None
     return _define_unseen(stage.GetPrimAtPath(mounted(collider.body)), hull, material)
 
 
 @lru_cache(maxsize=32)
-def _hull(coordinates: bytes) -> tuple[Hull, Pose]:
-    points = np.frombuffer(coordinates).reshape(-1, 3)
-    hull = convex_hull(points)
-    # It comes centred. The point furthest from the middle is always one of its corners, and places it again.
-    outward = points - (points.min(axis=0) + points.max(axis=0)) / 2
-    furthest = np.argmax(np.linalg.norm(outward, axis=1))
-    corner = max(hull.vertices, key=outward[furthest].dot)
-    return hull, Pose(tuple((points[furthest] - corner).tolist()))
+def _hull(name: str, coordinates: bytes) -> Collider:
+    return hull_collider(name, np.frombuffer(coordinates).reshape(-1, 3))
