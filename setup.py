@@ -22,7 +22,8 @@ setup(
     license=manifest.findtext("license"),
     python_requires=">=3.10",
     install_requires=["numpy", "pyyaml"],
-    extras_require={"test": ["pytest"]},  # colcon runs pytest for a package that names it here
+    # colcon runs pytest only for a package that names it here.
+    extras_require={"dask": ["distributed"], "test": ["pytest"]},
     packages=find_packages(include=[name, f"{name}.*"], exclude=[f"{name}.environments.testing"]),
     package_data={
         "": ["*.html", "*.css", "*.js", "*.usda", "*.yaml", "py.typed"],

@@ -12,16 +12,20 @@ if TYPE_CHECKING:
     from robotiq_sim_bridge.api.objects import CellObject
     from robotiq_sim_bridge.errors import BridgeError
     from robotiq_sim_bridge.geometry.contact import Contact
+    from robotiq_sim_bridge.grasps.evaluate import evaluate_grasps
+    from robotiq_sim_bridge.grasps.grasp import GraspResult
 
-__all__ = ["BridgeError", "Cell", "CellObject", "Contact", "Grip", "Motion"]
+__all__ = ["BridgeError", "Cell", "CellObject", "Contact", "GraspResult", "Grip", "Motion", "evaluate_grasps"]
 
 _HOMES = {
     "BridgeError": "errors",
     "Cell": "api.cell",
     "CellObject": "api.objects",
     "Contact": "geometry.contact",
+    "GraspResult": "grasps.grasp",
     "Grip": "api.gripper",
     "Motion": "api.driver",
+    "evaluate_grasps": "grasps.evaluate",
 }
 
 if not TYPE_CHECKING:

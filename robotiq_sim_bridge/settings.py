@@ -25,6 +25,11 @@ if TYPE_CHECKING:
 NODE_NAME = "robotiq_sim_bridge"
 NO_SETTINGS = frozenset(("open_gap", "start_type_description_service"))
 """The node's other parameters, which are in a file that `ros2 param dump` wrote."""
+SIMULATION_SETTINGS = (
+    *("runtime", "isaac_python", "backend", "linkage", "fingertip", "robot"),
+    *("gripper_usd", "tuning", "behavior", "physics_rate"),
+)
+"""Those that the verbs take as flags."""
 Value = bool | int | float | str
 _V = TypeVar("_V", bool, int, float, str)
 _ROS_NAME = re.compile(r"(?=.{,100}$)[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)

@@ -14,6 +14,7 @@ QUICK = (
     *(
         "test_settings.py",
         "api/test_cell.py",
+        "grasps/test_verdicts.py",
         "cli/test_main_verbs.py",
         "conformance/test_holding.py",
     ),

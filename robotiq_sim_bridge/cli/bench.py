@@ -18,6 +18,7 @@ _GROUPS = {
     "first_start": "a start on an empty cache",
     "edits": "spawning and deleting",
     "objects": "10 objects against 100",
+    "grasps": "100 and 1,000 grasps, on one worker and on two",
     "memory": "a long run",
 }
 

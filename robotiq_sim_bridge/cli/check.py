@@ -7,9 +7,9 @@ import atexit
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from robotiq_sim_bridge.cli.output_file import check_output, write_output
 from robotiq_sim_bridge.cli.simulation_flags import add_simulation_flags, run_in_engine
 from robotiq_sim_bridge.errors import BridgeError, suggest
+from robotiq_sim_bridge.files.output_file import check_output, write_output
 
 if TYPE_CHECKING:
     from robotiq_sim_bridge.stage.options import SimulationOptions

@@ -6,10 +6,10 @@ import argparse
 from pathlib import Path
 
 from robotiq_sim_bridge.cli.launch import split_argument
-from robotiq_sim_bridge.cli.output_file import check_writable
 from robotiq_sim_bridge.environments.jobs import become_job
 from robotiq_sim_bridge.environments.ros import find_ros
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.files.output_file import check_writable
 
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
 

@@ -15,14 +15,13 @@ from robotiq_sim_bridge.environments.prefix import checkout
 from robotiq_sim_bridge.errors import BridgeError, suggest
 from robotiq_sim_bridge.signals import guarded
 
-__all__ = ["guarded", "main"]
-
 VERBS = {
     "launch": "Start the simulation and its ROS 2 node, with launch arguments as name:=value.",
     "grip": "Send one goal to a running bridge and print the result.",
     "demo": "Lift a block with too little force, then with enough, and plot both.",
     "view": "Watch and command a running bridge in a browser.",
     "check": "Measure the simulated gripper against its datasheet.",
+    "grasps": "Try grasps on a mesh, and rank them.",
     "inspect": "Show the physics values that the engine really got, and diagnose faults.",
     "export": "Write the tuned robot and its scene as USD, URDF or MJCF.",
     "bench": "Measure the bridge's speed on Newton against the bare engine.",
@@ -51,7 +50,8 @@ def _dispatch(command: str, words: list[str]) -> int:
     if verb not in verbs:
         hint = "A launch argument is written name:=value." if "=" in verb else suggest(verb, verbs)
         raise BridgeError(f"Unknown verb '{verb}'. {hint}")
-    module = importlib.import_module(f"robotiq_sim_bridge.cli.{verb}")
+    home = "environments.testing.verb" if verb == "test" else f"cli.{verb}"  # The wheel leaves the first out.
+    module = importlib.import_module(f"robotiq_sim_bridge.{home}")
     parser = argparse.ArgumentParser(prog=f"{command} {verb}", description=verbs[verb])
     module.add_arguments(parser)
     if verb in _PASSING_ON and rest[:1] not in (["-h"], ["--help"]):

@@ -8,7 +8,7 @@ import os
 from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.environments.cache import cache_dir, to_stderr
 from robotiq_sim_bridge.environments.engine import find_runtime
-from robotiq_sim_bridge.environments.jobs import run_job
+from robotiq_sim_bridge.environments.jobs import run_job, tool_runtime
 from robotiq_sim_bridge.environments.ros import find_ros
 from robotiq_sim_bridge.errors import BridgeError
 
@@ -25,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     to_stderr(find_ros(extras=("matplotlib", "viser", "pytest")).reason)
+    for tool in ("mesh-tools", "recording", "replay"):
+        tool_runtime(tool)
     newton = find_runtime("newton", "standalone")
     if arguments.backend != "newton":
         find_runtime(arguments.backend, "standalone")

@@ -10,21 +10,18 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from robotiq_sim_bridge.environments.cache import to_stderr
 from robotiq_sim_bridge.environments.engine import find_runtime
 from robotiq_sim_bridge.environments.jobs import run_job
-from robotiq_sim_bridge.settings import TABLE, Settings, Value, simulation_options
+from robotiq_sim_bridge.environments.runtime import Runtime
+from robotiq_sim_bridge.settings import SIMULATION_SETTINGS, TABLE, Settings, Value, simulation_options
 
 if TYPE_CHECKING:
     from robotiq_sim_bridge.stage.options import SimulationOptions
 
-_FLAGS = (
-    *("runtime", "isaac_python", "backend", "linkage", "fingertip", "robot"),
-    *("gripper_usd", "tuning", "behavior", "physics_rate"),
-)
 _Result = TypeVar("_Result")
 
 
 def add_simulation_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the simulation, as for the launch arguments of the same names")
-    for name in _FLAGS:
+    for name in SIMULATION_SETTINGS:
         setting = TABLE[name]
         default = f" Default: {setting.default}." if setting.default else ""
         group.add_argument(
@@ -37,7 +34,13 @@ def add_simulation_flags(parser: argparse.ArgumentParser) -> None:
 
 def read_simulation_flags(arguments: argparse.Namespace) -> dict[str, Any]:
     """The checked values, under the names of the launch arguments."""
-    return {name: TABLE[name].parse(_flag(name), getattr(arguments, name)) for name in _FLAGS}
+    return {name: TABLE[name].parse(_flag(name), getattr(arguments, name)) for name in SIMULATION_SETTINGS}
+
+
+def engine_runtime(flags: dict[str, Any]) -> Runtime:
+    runtime = find_runtime(flags["backend"], flags["runtime"], flags["isaac_python"])
+    to_stderr(runtime.reason)
+    return runtime
 
 
 def run_in_engine(
@@ -45,8 +48,7 @@ def run_in_engine(
 ) -> _Result:
     """Runs `work` as a job, in the runtime that the flags choose. A path in `arguments` arrives as text."""
     flags = read_simulation_flags(arguments)
-    runtime = find_runtime(flags["backend"], flags["runtime"], flags["isaac_python"])
-    to_stderr(runtime.reason)
+    runtime = engine_runtime(flags)
     function = f"{work.__module__}:{work.__name__}"
     return run_job(runtime, f"{__name__}:_in_engine", function, runtime.name, flags, vars(arguments))
 

@@ -8,7 +8,6 @@ import shutil
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NoReturn
 
 from robotiq_sim_bridge.environments.cache import cache_dir, to_stderr
 from robotiq_sim_bridge.environments.clean import path_list
@@ -29,11 +28,6 @@ from rclpy.impl.implementation_singleton import rclpy_implementation
 missing = [name for name in {_NEEDED} if not importlib.util.find_spec(name)]
 print(json.dumps([sys.executable, sys.version_info[1], missing]))
 """
-
-
-def run_in_ros(module: str, *arguments: str, extras: Sequence[str] = ()) -> NoReturn:
-    """Replaces this process with `python -m module` in the ROS environment. See `find_ros` for `extras`."""
-    find_ros(extras).hand_over(module, *arguments)
 
 
 def find_ros(extras: Sequence[str] = (), report: Callable[[str], None] = to_stderr) -> Runtime:

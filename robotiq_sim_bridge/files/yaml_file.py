@@ -15,7 +15,7 @@ from robotiq_sim_bridge.files.user_file import MEGABYTE, decode, read_limited, t
 MAX_BYTES = MEGABYTE
 MAX_DEPTH = 20
 MAX_VALUES = 50_000
-"""With each alias counted as all that it stands for."""
+"""In MAX_BYTES, with each alias counted as all that it stands for."""
 
 _TAG = "tag:yaml.org,2002:"
 _SafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -36,17 +36,17 @@ _Loader.add_implicit_resolver(f"{_TAG}float", re.compile(_FLOAT, re.IGNORECASE),
 _Loader.add_constructor(f"{_TAG}int", lambda loader, node: int(loader.construct_scalar(node)))
 
 
-def read_yaml(path: str | Path) -> object:
-    return parse_yaml(decode(read_limited(path, MAX_BYTES)), str(path))
+def read_yaml(path: str | Path, max_bytes: int = MAX_BYTES) -> object:
+    return parse_yaml(decode(read_limited(path, max_bytes)), str(path), max_bytes)
 
 
-def parse_yaml(text: str, source: str) -> object:
+def parse_yaml(text: str, source: str, max_bytes: int = MAX_BYTES) -> object:
     """The document in `text`, or None if it is empty. Messages begin with `source`."""
-    if len(text) > MAX_BYTES:
-        raise too_large(source, MAX_BYTES)
+    if len(text) > max_bytes:
+        raise too_large(source, max_bytes)
     text = text.lstrip("\ufeff").replace("\N{NO-BREAK SPACE}", " ")  # Indents pasted from a web page.
     try:
-        _check_structure(text, source)
+        _check_structure(text, source, MAX_VALUES * max_bytes // MAX_BYTES)
         documents = [each for each in yaml.load_all(text, _Loader) if each is not None]
     except yaml.MarkedYAMLError as error:
         raise BridgeError(_syntax_message(error, text, source)) from None
@@ -69,7 +69,7 @@ class _Collection:
     keys: set[str] = field(default_factory=set)
 
 
-def _check_structure(text: str, source: str) -> None:
+def _check_structure(text: str, source: str, max_values: int) -> None:
     """Refuses repeated keys, and what would take long to build, from the parser's events alone."""
     unclosed: list[_Collection] = []
     anchored: dict[str | None, tuple[int, int]] = {}
@@ -96,9 +96,9 @@ def _check_structure(text: str, source: str) -> None:
             unclosed[-1].depth = max(unclosed[-1].depth, depth + 1)
         if len(unclosed) + depth > MAX_DEPTH:
             raise BridgeError(f"{where}: this is nested deeper than the limit of {MAX_DEPTH} levels.")
-        if values > MAX_VALUES:
+        if values > max_values:
             raise BridgeError(
-                f"{where}: with its aliases written out, this is over the limit of {MAX_VALUES:,} values."
+                f"{where}: with its aliases written out, this is over the limit of {max_values:,} values."
             )
 
 

@@ -36,9 +36,7 @@ def test_newtons_environment_imports_all_that_runs_there():
     assert_imports(find_runtime("newton", "standalone"), folders, but=(".isaac", "backends.physx"))
 
 
-@pytest.mark.parametrize(
-    ("folder", "extras"), [("ros", []), ("view", ["viser"]), ("api", [])]
-)
+@pytest.mark.parametrize(("folder", "extras"), [("ros", []), ("view", ["viser"]), ("api", [])])
 def test_the_ros_environment_imports_all_that_runs_there(folder, extras, monkeypatch):
     monkeypatch.setenv(DISTRO_VARIABLE, "jazzy")
     assert_imports(find_ros(extras), [folder])

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
 
-from robotiq_sim_bridge.environments.cache import to_stderr
 from robotiq_sim_bridge.errors import BridgeError
 
 
@@ -33,7 +33,7 @@ def write_output(path: Path, text: str) -> bool:
     try:
         path.write_text(text, encoding="utf-8", errors="replace")
     except OSError as error:
-        to_stderr(f"error: Can't write to {path}: {error.strerror}.")
+        print(f"error: Can't write to {path}: {error.strerror}.", file=sys.stderr)
         return False
-    to_stderr(f"Wrote {path}")
+    print(f"Wrote {path}", file=sys.stderr)
     return True

@@ -1,0 +1,97 @@
+"""`grasps` on an L-shaped part. The 1,000 are the same 100 ten times over, so the work is tenfold.
+
+It is measured once, as a run is long enough to be its own average.
+"""
+
+from __future__ import annotations
+
+import resource
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from robotiq_sim_bridge.bench.figures import Figure
+from robotiq_sim_bridge.environments.cache import cache_dir
+from robotiq_sim_bridge.environments.engine import find_runtime
+from robotiq_sim_bridge.environments.jobs import run_job
+from robotiq_sim_bridge.grasps.evaluate import evaluate_grasps
+from robotiq_sim_bridge.grasps.mesh import read_object, surface
+from robotiq_sim_bridge.grasps.sampling import sample_grasps
+from robotiq_sim_bridge.stage.options import SimulationOptions
+
+if TYPE_CHECKING:
+    from robotiq_sim_bridge.bench.bench import Bench
+
+_OUTLINE = (
+    (0.04, 0.04),
+    (0.04, 0.16),
+    (0, 0.16),
+    (0, 0),
+    (0.14, 0),
+    (0.14, 0.04),
+)  # m, from the inner corner
+_THICKNESS = 0.045  # m
+_MASS = 0.9  # kg
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    mesh, newton = bench.folder / "part.obj", find_runtime("newton", "standalone")
+    mesh.write_text(_mesh_text())
+    poses, bare = run_job(newton, f"{__name__}:_bare", mesh)
+    (few, few_memory), (many, many_memory), (shared, _) = (
+        run_job(newton, f"{__name__}:_timed", mesh, poses * repeats, workers)
+        for repeats, workers in ((1, 1), (10, 1), (10, 2))
+    )
+    yield Figure("1,000 grasps on one worker", "s", [many])
+    yield Figure("the same against mj_step", "%", [100 * 10 * bare / many], at_least=60)
+    yield Figure("two workers against one", "×", [many / shared], at_least=1.7)
+    yield Figure("1,000 grasps against 100: time", "×", [many / few], at_most=10)
+    yield Figure("1,000 grasps against 100: memory", "×", [many_memory / few_memory], at_most=1.1)
+
+
+def _timed(mesh: str, poses: list[Any], workers: int) -> tuple[float, int]:
+    """Seconds, starts included, and the peak memory of this process and of its largest worker."""
+    begun = time.perf_counter()
+    evaluate_grasps(mesh, poses, mass=_MASS, workers=workers, runtime="standalone", progress=False)
+    spent = time.perf_counter() - begun
+    return spent, sum(
+        resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+
+
+def _bare(mesh: str) -> tuple[list[Any], float]:
+    """The poses, and the seconds that `mj_step` alone takes from each state that their trials pass."""
+    import mujoco
+
+    from robotiq_sim_bridge.grasps.trial import GraspTrial
+
+    options = SimulationOptions(cache=str(cache_dir()))
+    item = read_object(options.robot, file=mesh, mass=_MASS)
+    grasps, trial = sample_grasps(surface(item), options.robot, 100, seed=0), GraspTrial(options, item)
+    simulation: Any = trial.simulation
+    step, engine, spent = simulation.step, simulation.engine, [0.0]
+    copy = mujoco.MjData(engine.model)
+
+    def step_twice(count: int) -> None:
+        for _ in range(count):
+            for name in ("qpos", "qvel", "act", "qacc_warmstart", "ctrl", "xfrc_applied"):
+                getattr(copy, name)[:] = getattr(engine.data, name)
+            begun = time.perf_counter()
+            mujoco.mj_step(engine.model, copy)
+            spent[0] += time.perf_counter() - begun
+            step(1)
+
+    simulation.step = step_twice
+    for grasp in grasps:
+        trial.judge(grasp)
+    return [grasp.pose for grasp in grasps], spent[0]
+
+
+def _mesh_text() -> str:
+    count = len(_OUTLINE)
+    faces = [(1, i, i + 1) for i in range(2, count)]
+    faces = [(a, c, b) for a, b, c in faces] + [(a + count, b + count, c + count) for a, b, c in faces]
+    for a, b in zip(range(1, count + 1), [*range(2, count + 1), 1], strict=True):
+        faces += [(a, b, b + count), (a, b + count, a + count)]
+    lines = [f"v {x} {y} {z}" for z in (0, _THICKNESS) for x, y in _OUTLINE]
+    return "\n".join(lines + [f"f {a} {b} {c}" for a, b, c in faces]) + "\n"

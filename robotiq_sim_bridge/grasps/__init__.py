@@ -1,0 +1,1 @@
+"""Ranks grasps on a mesh by trying each with the real controller."""

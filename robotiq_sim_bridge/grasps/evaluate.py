@@ -1,0 +1,176 @@
+"""`evaluate_grasps`: from a mesh and its grasps to ranked verdicts, and the files that show them."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Collection, Mapping
+from concurrent.futures import Executor
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+
+from robotiq_sim_bridge.environments.cache import to_stderr
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.files.output_file import check_output, write_output
+from robotiq_sim_bridge.grasps.file import GraspFile, Poses, as_yaml, grasps_from, read_grasps
+from robotiq_sim_bridge.grasps.grasp import MAX_GRASPS, GraspResult, ranked, tally
+from robotiq_sim_bridge.grasps.mesh import read_object, surface
+from robotiq_sim_bridge.grasps.report import as_html
+from robotiq_sim_bridge.grasps.sampling import sample_grasps
+from robotiq_sim_bridge.grasps.workers import Setup, on_executor, on_this_machine
+from robotiq_sim_bridge.scene.mesh_file import DEFAULT_PIECES
+from robotiq_sim_bridge.scene.objects import DEFAULT_FRICTION, DEFAULT_MASS
+from robotiq_sim_bridge.settings import (
+    SIMULATION_SETTINGS,
+    TABLE,
+    check_name,
+    read_settings,
+    simulation_options,
+)
+from robotiq_sim_bridge.simulation.edits import too_light
+
+FilePath = str | os.PathLike[str]
+_MAX_WORKERS = 1024
+
+
+class NotWritten(BridgeError):
+    """The trials were finished, but a file could not be written."""
+
+    def __init__(self, results: dict[str, GraspResult]) -> None:
+        super().__init__("A file could not be written. This error's `results` has the verdicts.")
+        self.results = results
+
+
+def evaluate_grasps(
+    mesh: FilePath,
+    grasps: FilePath | Poses | None = None,
+    *,
+    sample: int | None = None,
+    seed: int = 0,
+    mass: float = DEFAULT_MASS,
+    friction: float = DEFAULT_FRICTION,
+    scale: float = 1.0,
+    pieces: int = DEFAULT_PIECES,
+    force: float | None = None,
+    speed: float | None = None,
+    least_force: bool = False,
+    output: FilePath | None = None,
+    report: FilePath | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: bool = True,
+    **simulation: object,
+) -> dict[str, GraspResult]:
+    """Closes the gripper on a weightless object, then pulls that at 1 g along each of six directions.
+
+    Args:
+        mesh: The object's mesh file.
+        grasps: An `isaac_grasp` file, or a list or dict of pairs of a position in metres and an orientation
+            as x, y, z, w. Each is the gripper's base in the frame of the mesh's file, approaching along +z
+            and closing along y.
+        sample: In place of `grasps`, how many antipodal candidates to make.
+        seed: Chooses those candidates.
+        mass: In kilograms.
+        friction: The coefficient between the object and the pads.
+        scale: The unit of the mesh's file in metres. It does not scale the grasps.
+        pieces: The most convex pieces that the mesh collides as.
+        force: Newtons on each pad. By default 127.
+        speed: The rate of the gap in m/s. By default 0.15.
+        least_force: Whether to find the least force that holds, too, and to rank by it.
+        output: An `isaac_grasp` file to write, with the best grasp first.
+        report: An HTML page to write, which draws the grasps on the object.
+        workers: How many processes to use, by default one for each core. With `executor`, how many it has.
+        executor: Runs the trials in batches. Its machines need this package, and none of your files.
+        progress: Whether to show it on stderr.
+        **simulation: Launch arguments that shape the simulation, such as `backend`, `robot` or `tuning`.
+
+    Returns:
+        The result of each grasp by its name, the best first.
+
+    Raises:
+        BridgeError: An argument or a file is wrong, or a simulation could not start or was killed.
+    """
+    if (grasps is None) == (sample is None):
+        raise BridgeError("Give either grasps, or a number of them to sample.")
+    for name, value, low, high in (
+        ("sample", sample, 1, MAX_GRASPS),
+        ("seed", seed, 0, 2**63),
+        ("workers", workers, 1, _MAX_WORKERS),
+    ):
+        if value is not None and not (isinstance(value, Integral) and low <= value <= high):
+            raise BridgeError(f"{name} can't be {value!r}. It is a whole number from {low} to {high:,}.")
+    _check_outputs(grasps, output, report)
+    settings = read_settings(_launch_arguments(simulation, force, speed))
+    options = simulation_options(settings, settings.runtime)
+    robot = options.robot
+    if isinstance(grasps, str | os.PathLike):
+        source = read_grasps(os.fspath(grasps))
+    else:
+        source = GraspFile(()) if grasps is None else grasps_from(grasps)
+    item = read_object(robot, file=mesh, scale=scale, pieces=pieces, mass=mass, friction=friction)
+    for warning in too_light((item,)):
+        to_stderr(warning)
+    triangles = surface(item)
+    if sample:
+        source = GraspFile(sample_grasps(triangles, robot, sample, seed))
+
+    tuning = Path(options.tuning).read_bytes() if options.tuning else b""
+    setup = Setup(options, settings.isaac_python, tuning, replace(item, visuals=()), least_force)
+    work = (setup, source.grasps, workers)
+    found: dict[str, GraspResult] = {}
+    display = _Progress(len(source.grasps)) if progress else None
+    with contextlib.closing(on_executor(*work, executor) if executor else on_this_machine(*work)) as stream:
+        for name, result in stream:
+            found[name] = result
+            if display:
+                display.show(found.values())
+    results = ranked((grasp.name, found[grasp.name]) for grasp in source.grasps)
+
+    texts = {Path(output): as_yaml(source, results, robot.gripper.fingertip.linkage)} if output else {}
+    if report:
+        texts[Path(report)] = as_html(Path(mesh).name, triangles, item, options, results)
+    if [path for path, text in texts.items() if not write_output(path, text)]:
+        raise NotWritten(results)
+    return results
+
+
+def _check_outputs(grasps: object, output: FilePath | None, report: FilePath | None) -> None:
+    if output:
+        check_output(Path(output), "output", (".yaml", ".yml"))
+    if report:
+        check_output(Path(report), "report", (".html", ".htm"))
+    files = [
+        os.path.realpath(each) for each in (grasps, output, report) if isinstance(each, str | os.PathLike)
+    ]
+    if len(set(files)) < len(files):
+        raise BridgeError("grasps, output and report each need a file of their own. Give another name.")
+
+
+def _launch_arguments(simulation: Mapping[str, object], force: object, speed: object) -> dict[str, object]:
+    given = {}
+    for name, value in simulation.items():
+        check_name(name, (*SIMULATION_SETTINGS, "force_scale"))
+        given[name] = os.fspath(value) if isinstance(value, os.PathLike) else value
+    for name, value in (("force", force), ("speed", speed)):
+        if value is not None:
+            given[f"default_{name}"] = TABLE[f"default_{name}"].parse(name, value)
+    return given
+
+
+class _Progress:
+    """Rewrites one line on a terminal. A log gets a line every few seconds."""
+
+    def __init__(self, total: int) -> None:
+        self._total, self._terminal = total, sys.stderr.isatty()
+        to_stderr(f"Trying {total} grasps. The very first start can take a minute.")
+        self._shown = time.monotonic()
+
+    def show(self, results: Collection[GraspResult]) -> None:
+        last = len(results) == self._total
+        if last or time.monotonic() - self._shown > (0.2 if self._terminal else 5.0):
+            end = "\r" if self._terminal and not last else "\n"
+            print(f"[{len(results)}/{self._total}] {tally(results)}", end=end, file=sys.stderr, flush=True)
+            self._shown = time.monotonic()

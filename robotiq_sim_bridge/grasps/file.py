@@ -1,0 +1,128 @@
+"""Isaac Sim's `isaac_grasp` YAML, in and out, and grasps that come as Python values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import yaml
+
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.files.user_file import MEGABYTE
+from robotiq_sim_bridge.files.yaml_fields import Fields, Range
+from robotiq_sim_bridge.files.yaml_file import read_yaml
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.grasps.grasp import MAX_GRASPS, Grasp, GraspResult
+from robotiq_sim_bridge.robot.gripper import BASE_LINK
+from robotiq_sim_bridge.robot.linkage import Linkage
+from robotiq_sim_bridge.scene.ranges import POSITION
+
+Poses = Mapping[Any, Sequence[Any]] | Iterable[Sequence[Any]]
+"""A position and an orientation for each grasp, with or without names."""
+
+_MAX_BYTES = 20 * MEGABYTE
+_FORMAT = "isaac_grasp"
+_JOINT = "finger_joint"  # the driven knuckle, in Isaac Sim's 2F-85
+_OPENING = Range(-0.05, 0.85, "rad", "Is it in degrees? Give it in radians.")
+
+
+@dataclass(frozen=True)
+class GraspFile:
+    grasps: Sequence[Grasp]
+    object_frame: str = "/object"
+    gripper_frame: str = f"/{BASE_LINK}"
+    """These name prims on the author's stage, and are only passed on."""
+
+
+def read_grasps(path: str) -> GraspFile:
+    """Keys that it does not need are ignored, as other programs add their own."""
+    fields = Fields(read_yaml(path, _MAX_BYTES), path)
+    fields.choice("format", [_FORMAT])
+    if (version := fields.number("format_version", default=1.0)) != 1:
+        raise fields.error("format_version", f"is {version:g}, and only 1.0 is read.")
+    entries = fields.value("grasps") or {}
+    if not isinstance(entries, dict):
+        raise fields.error("grasps", "must have a name for each grasp, as in `grasp_0:`.")
+    _check_count(len(entries), path)
+    return GraspFile(
+        [_grasp(str(name), entry, f"{path}, grasp '{name}'") for name, entry in entries.items()],
+        str(fields.value("object_frame", "") or GraspFile.object_frame),
+        str(fields.value("gripper_frame", "") or GraspFile.gripper_frame),
+    )
+
+
+def grasps_from(poses: Poses) -> GraspFile:
+    if not isinstance(poses, Iterable):
+        raise BridgeError(f"grasps can't be {poses!r}. Give a file's path, or a list of poses.")
+    named = poses if isinstance(poses, Mapping) else {f"grasp_{i}": pose for i, pose in enumerate(poses)}
+    _check_count(len(named), "grasps")
+    grasps = []
+    for name, pose in named.items():
+        try:
+            position, (*xyz, w) = (np.asarray(part, dtype=float).tolist() for part in pose)
+        except (TypeError, ValueError):
+            raise BridgeError(f"grasp '{name}' must be a pair: (x, y, z) and (x, y, z, w).") from None
+        entry = {"position": position, "orientation": {"w": w, "xyz": xyz}}
+        grasps.append(_grasp(str(name), entry, f"grasp '{name}'"))
+    return GraspFile(grasps)
+
+
+def as_yaml(source: GraspFile, results: Mapping[str, GraspResult], linkage: Linkage) -> str:
+    """In the order of `results`."""
+    openings = {grasp.name: grasp.opening for grasp in source.grasps}
+    entries = {
+        _Name(name): {
+            "confidence": result.confidence,
+            "position": list(result.position),
+            "orientation": {"w": result.orientation[3], "xyz": list(result.orientation[:3])},
+            "cspace_position": {
+                _JOINT: openings[name] if result.gap is None else max(linkage.angle(result.gap), 0.0)
+            },
+            "pregrasp_cspace_position": {_JOINT: openings[name]},
+            "verdict": result.verdict,
+        }
+        for name, result in results.items()
+    }
+    frames = {"object_frame": source.object_frame, "gripper_frame": source.gripper_frame}
+    document = {"format": _FORMAT, "format_version": 1.0, **frames, "grasps": entries}
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=1000)
+
+
+class _Name(str):
+    """Is written in quotes, so that no reader takes `1e3` for a number."""
+
+
+_SafeDumper: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+
+
+class _Dumper(_SafeDumper):
+    pass
+
+
+_Dumper.add_representer(
+    _Name, lambda dumper, name: dumper.represent_scalar("tag:yaml.org,2002:str", str(name), '"')
+)
+
+
+def _check_count(count: int, where: str) -> None:
+    if not count:
+        raise BridgeError(f"{where}: there are no grasps in it.")
+    if count > MAX_GRASPS:
+        raise BridgeError(f"{where}: {count:,} grasps are over the limit of {MAX_GRASPS:,}. Split them up.")
+
+
+def _grasp(name: str, entry: object, where: str) -> Grasp:
+    fields = Fields(entry, where)
+    position = fields.vector("position", "xyz", POSITION)
+    turn = Fields(fields.value("orientation"), f"{where}, orientation")
+    quaternion = (*turn.vector("xyz", "xyz"), turn.number("w"))
+    length = math.hypot(*quaternion)
+    if not 1e-6 < length < math.inf:
+        raise fields.error("orientation", "is no rotation. Give a unit quaternion.")
+    if abs(length - 1) > 1e-12:  # Otherwise a file that we wrote would not read back to the same bits.
+        quaternion = tuple(part / length for part in quaternion)
+    opening = fields.section("pregrasp_cspace_position").number(_JOINT, _OPENING, 0.0)
+    return Grasp(name, Pose.from_row((*position, *quaternion)), max(opening, 0.0))

@@ -1,0 +1,92 @@
+"""One HTML page that draws the grasps on the object. It loads nothing from elsewhere."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Mapping
+from html import escape
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import numpy as np
+
+from robotiq_sim_bridge.geometry.pose import Array, Pose
+from robotiq_sim_bridge.grasps.grasp import VERDICTS, GraspResult, tally
+from robotiq_sim_bridge.robot.gripper import Fingertip
+from robotiq_sim_bridge.scene.scene import SceneObject
+from robotiq_sim_bridge.stage.options import SimulationOptions
+
+_MAX_TRIANGLES = 6000
+_GRID = 48
+
+
+def as_html(
+    title: str,
+    triangles: Array,
+    item: SceneObject,
+    options: SimulationOptions,
+    results: Mapping[str, GraspResult],
+) -> str:
+    tip = options.robot.gripper.fingertip
+    headings, *rows = table_rows(results)
+    drawing = {
+        "triangles": _simplified(triangles).round(5).tolist(),
+        "grasps": [[result.verdict, _outline(result, tip)] for result in results.values()],
+    }
+    present = {result.verdict for result in results.values()}
+    page = Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8"))
+    return page.substitute(
+        title=escape(title),
+        caption=(
+            f"{tally(results.values())}. The object weighs {item.inertial.mass:g} kg, with a friction of "
+            f"{item.friction:g}. Gripped at {options.default_force:g} N and {options.default_speed:g} m/s, "
+            f"on {options.backend}."
+        ),
+        legend="".join(
+            f'<label class="{verdict}"><input type="checkbox" value="{verdict}" checked> {verdict}</label>'
+            for verdict in VERDICTS
+            if verdict in present
+        ),
+        headings="".join(f"<th>{heading}</th>" for heading in headings),
+        rows="\n".join(
+            f'<tr class="{row[1]}" tabindex="0">{"".join(f"<td>{escape(cell)}</td>" for cell in row)}</tr>'
+            for row in rows
+        ),
+        drawing=json.dumps(drawing, separators=(",", ":")),
+    )
+
+
+def table_rows(results: Mapping[str, GraspResult]) -> list[list[str]]:
+    """The headings, then a row for each grasp."""
+
+    def shown(value: float | None, factor: float = 1.0) -> str:
+        return "" if value is None else f"{value * factor:.1f}"
+
+    rows = [["Grasp", "Verdict", "Confidence", "Moved, mm", "Turned, °", "Gap, mm", "Least force, N"]]
+    for name, each in results.items():
+        motion = [shown(each.distance, 1000), shown(each.angle, 180 / math.pi), shown(each.gap, 1000)]
+        rows.append([name, each.verdict, f"{each.confidence:.2f}", *motion, shown(each.least_force)])
+    return rows if any(each.least_force for each in results.values()) else [row[:-1] for row in rows]
+
+
+def _outline(result: GraspResult, tip: Fingertip) -> Any:
+    """The open gripper as a fork: its handle's two ends, then each finger's root and tip."""
+    palm = 0.08
+    points = [(0.0, 0.0, palm - 0.025), (0.0, 0.0, palm)]
+    points += [(0, side * tip.face, along) for side in (-1, 1) for along in (palm, tip.end)]
+    pose = Pose(result.position, result.orientation)
+    return np.round([pose.transform(point) for point in points], 5).tolist()
+
+
+def _simplified(triangles: Array) -> Array:
+    """Merges the corners in each cell of a grid, so that a scan of any size makes a small page."""
+    if len(triangles) <= _MAX_TRIANGLES:
+        return triangles
+    corners = triangles.reshape(-1, 3)
+    cells = np.floor(corners * _GRID / np.ptp(corners, axis=0).max())
+    owners = np.unique(cells, axis=0, return_inverse=True)[1].reshape(-1)
+    merged = np.column_stack([np.bincount(owners, axis) for axis in corners.T]) / np.bincount(owners)[:, None]
+    faces = np.unique(np.sort(owners.reshape(-1, 3), axis=1), axis=0)
+    return merged[faces[np.diff(faces, axis=1).all(axis=1)]]

@@ -1,0 +1,110 @@
+"""Antipodal candidates: two points of the surface that face each other, with a pad on each."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.overlap import bounds
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Vector
+from robotiq_sim_bridge.grasps.grasp import BASE_IN_GRASP, Grasp
+from robotiq_sim_bridge.grasps.hand import hand_links
+from robotiq_sim_bridge.robot.gripper import BASE_LINK
+from robotiq_sim_bridge.robot.robot import Robot
+
+_FACING = math.cos(math.radians(30))
+_CLEARANCE = 0.002  # m, between each open pad and its point
+_APPROACHES = 12
+_PROBES = 2000
+_MAX_MISSES = 2000
+
+
+def sample_grasps(triangles: Array, robot: Robot, count: int, seed: int) -> list[Grasp]:
+    """`triangles` has three corners in each row. A larger count begins with the grasps of a smaller one."""
+    sampler = _Sampler(triangles, robot, np.random.default_rng(seed))
+    return [Grasp(f"grasp_{number}", sampler.pose()) for number in range(count)]
+
+
+class _Sampler:
+    def __init__(self, triangles: Array, robot: Robot, random: np.random.Generator) -> None:
+        self._random, self._tip = random, robot.gripper.fingertip
+        self._widest = self._tip.linkage.open_gap - 2 * _CLEARANCE
+        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+        areas = np.linalg.norm(normals, axis=1)
+        self._triangles, self._normals = triangles[areas > 0], normals[areas > 0] / areas[areas > 0, None]
+        self._area_sums = np.cumsum(areas[areas > 0])
+        self._corners = np.ascontiguousarray(self._triangles.transpose(2, 1, 0))
+        self._probes = self._points(_PROBES)[0].T
+        links = robot.tree.link_poses({})
+        in_grasp = BASE_IN_GRASP @ links[BASE_LINK].inverse()
+        boxes = [
+            bounds([collider], in_grasp @ links[link.name])
+            for link in hand_links(robot)
+            for collider in link.colliders
+        ]
+        self._lows, self._highs = np.array(boxes).transpose(1, 0, 2)[..., None]
+
+    def pose(self) -> Pose:
+        for _ in range(_MAX_MISSES):
+            if pair := self._pair():
+                return self._approach(*pair)
+        raise BridgeError(
+            f"Found no two sides of the mesh that face each other less than {1000 * self._widest:.0f} mm "
+            "apart, so there is nothing to sample. Check its scale."
+        )
+
+    def _points(self, count: int) -> tuple[Array, Array]:
+        """Spread evenly over the surface, with their normals."""
+        faces = np.searchsorted(self._area_sums, self._random.random(count) * self._area_sums[-1])
+        weights = self._random.dirichlet((1, 1, 1), count)
+        return np.einsum("nc,ncx->nx", weights, self._triangles[faces]), self._normals[faces]
+
+    def _pair(self) -> tuple[Pose, float] | None:
+        """A frame midway between two points, whose y joins them, and their distance."""
+        (point,), (normal,) = self._points(1)
+        across = np.cross(normal, np.eye(3)[np.argmin(np.abs(normal))])
+        line = Pose.from_axes(_vector(point), _vector(across / np.linalg.norm(across)), _vector(normal))
+        depths, faces = self._crossings(line)
+        if not len(depths):
+            return None
+        # The line enters and leaves in turn. That holds even where a scan's normals point the wrong way.
+        own = int(np.argmin(np.abs(depths)))
+        others = range(0, own, 2) if own % 2 else range(own + 1, len(depths), 2)
+        facing = [
+            depths.item(other)
+            for other in others
+            if abs(depths[other]) < self._widest and abs(self._normals[faces[other]] @ normal) > _FACING
+        ]
+        if not facing:
+            return None
+        depth = facing[self._random.integers(len(facing))]
+        return line @ Pose((0, depth / 2, 0)), abs(depth)
+
+    def _crossings(self, line: Pose) -> tuple[Array, Array]:
+        """Where along its y axis a frame meets the surface, in order, and in which triangles."""
+        axes = line.rotation_matrix().T
+        x, y, z = np.tensordot(axes, self._corners, 1) - (axes @ line.position)[:, None, None]
+        # Seen along y, the areas between the origin and each edge are the opposite corners' weights.
+        weights = np.array([x[a] * z[b] - x[b] * z[a] for a, b in ((1, 2), (2, 0), (0, 1))])
+        faces = np.flatnonzero((weights > 0).all(axis=0) | (weights < 0).all(axis=0))
+        depths = (weights[:, faces] * y[:, faces]).sum(axis=0) / weights[:, faces].sum(axis=0)
+        order = np.argsort(depths)
+        return depths[order], faces[order]
+
+    def _approach(self, middle: Pose, width: float) -> Pose:
+        """The first side, of some in random order, from which the open gripper seems clear of the object."""
+        linkage = self._tip.linkage
+        back = Pose((0, 0, -self._tip.centre[1] - linkage.advance(linkage.angle(width))))
+        for step in self._random.permutation(_APPROACHES) + self._random.random():
+            pose = middle @ Pose.about((0, 1, 0), float(step) * math.tau / _APPROACHES) @ back
+            probes = pose.rotation_matrix().T @ (self._probes - np.array(pose.position)[:, None])
+            if not ((self._lows < probes) & (probes < self._highs)).all(axis=1).any():
+                break
+        return pose
+
+
+def _vector(values: Array) -> Vector:
+    x, y, z = values.tolist()
+    return (x, y, z)

@@ -1,0 +1,100 @@
+"""isaac_grasp YAML, in and out."""
+
+import math
+from pathlib import Path
+
+import pytest
+import yaml
+
+from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.grasps.file import as_yaml, grasps_from, read_grasps
+from robotiq_sim_bridge.grasps.grasp import GraspResult
+from robotiq_sim_bridge.robot.linkage import Linkage
+
+TESTS = Path(__file__).parents[1]
+NVIDIAS = TESTS.parents[1] / "shared/data/isaac_grasp"
+FILE = """format: isaac_grasp
+format_version: "1.0"
+grasps:
+  7:
+    position: [0, 1e-1, 0]
+    orientation: {w: 0.707, xyz: [0, -0.707, 0]}
+    author: a program
+"""
+
+
+def read(tmp_path, text):
+    (tmp_path / "grasps.yaml").write_text(text)
+    return read_grasps(str(tmp_path / "grasps.yaml"))
+
+
+def written(source):
+    results = {each.name: GraspResult("held", *each.pose, confidence=0.9, gap=0.04) for each in source.grasps}
+    return as_yaml(source, results, Linkage(0.085))
+
+
+def test_a_rounded_quaternion_a_quoted_version_and_other_keys_are_taken(tmp_path):
+    (grasp,) = read(tmp_path, FILE).grasps
+    assert (grasp.name, grasp.pose.position, grasp.opening) == ("7", (0, 0.1, 0), 0)
+    assert grasp.pose.orientation == pytest.approx((0, -math.sqrt(0.5), 0, math.sqrt(0.5)), abs=1e-15)
+
+
+def test_a_stored_file_of_ours_opens_whole():
+    file = TESTS / "stored/grasps_1.yaml"
+    entries = yaml.safe_load(file.read_text())["grasps"]
+    grasps = read_grasps(str(file)).grasps
+    assert [each.name for each in grasps] == ["middle", "narrow", "end", "beside"]
+    for grasp in grasps:
+        entry = entries[grasp.name]
+        turn = entry["orientation"]
+        assert grasp.pose == (tuple(entry["position"]), (*turn["xyz"], turn["w"]))
+        assert grasp.opening == entry["pregrasp_cspace_position"]["finger_joint"]
+
+
+@pytest.mark.skipif(not NVIDIAS.is_dir(), reason="NVIDIA's grasp files are not beside the checkout.")
+def test_nvidias_files_keep_their_grasps_and_frames_through_ours(tmp_path):
+    files = sorted(NVIDIAS.glob("*.yaml"))
+    assert files
+    for file in files:
+        source, document = read_grasps(str(file)), yaml.safe_load(file.read_text())
+        assert [each.name for each in source.grasps] == list(document["grasps"])
+        assert source.object_frame == document["object_frame"]
+        assert read(tmp_path, written(source)) == source
+
+
+def test_awkward_names_and_thousands_of_grasps_read_back(tmp_path):
+    names = ["1e3", "no", "a: b # c", 'é"\n', *(f"grasp_{number}" for number in range(2100))]
+    source = grasps_from(dict.fromkeys(names, ((1e-7, 0.2, 0.3), (1, 2, 3, 4))))
+    assert read(tmp_path, written(source)) == source
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("isaac_grasp", "scene", "'format' can't be 'scene'"),
+        ('"1.0"', "2", "only 1.0 is read"),
+        ("1e-1", "100", "grasp '7': 'position' .* millimetres"),
+        ("1e-1", ".nan", "finite"),
+        ("0.707", "0", "is no rotation"),
+        ("w: 0.707, ", "", "orientation: 'w' is missing"),
+        ("  7:", "  - name: 7", "a name for each grasp"),
+        ("author: a program", "pregrasp_cspace_position: {finger_joint: 20}", "degrees"),
+        (FILE[FILE.index("  7:") :], "", "no grasps"),
+    ],
+)
+def test_a_fault_is_named(tmp_path, old, new, cause):
+    with pytest.raises(BridgeError, match=cause):
+        read(tmp_path, FILE.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("poses", "cause"),
+    [
+        ([(0, 0, 0)], "must be a pair"),
+        (3, "a list of poses"),
+        ([((0, 0, 0), (0, 0, 0, 1))] * 20_001, "20,000"),
+    ],
+)
+def test_a_fault_in_python_values_is_named(poses, cause):
+    with pytest.raises(BridgeError, match=cause):
+        grasps_from(poses)
