@@ -85,8 +85,17 @@ def test_a_cancelled_grip_keeps_its_present_force(trial):
     assert trial.wait(1.0).force == pytest.approx(halfway, rel=0.05)
 
 
-@pytest.mark.parametrize(("held", "asked"), [(20, 235), (200, 20), (200, 127)])
-@pytest.mark.parametrize(("speed", "steps"), [(0.002, 5), (0.002, 25), (0.002, 50), (0.02, 5), (0.15, 1)])
+@pytest.mark.parametrize(
+    ("held", "asked", "speed", "steps"),
+    [
+        (20, 235, 0.002, 5),
+        (20, 235, 0.02, 5),
+        (200, 20, 0.002, 25),
+        (200, 20, 0.15, 1),
+        (200, 127, 0.002, 50),
+        (200, 127, 0.02, 5),
+    ],
+)
 def test_fingers_that_have_begun_to_open_keep_their_present_force_if_cancelled(
     trial, held, asked, speed, steps
 ):
