@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from robotiq_sim_bridge.geometry.pose import Array, Pose
 from robotiq_sim_bridge.robot.drives import Gains
-from robotiq_sim_bridge.robot.gripper import Gripper
+from robotiq_sim_bridge.robot.gripper import PADS, Gripper
 from robotiq_sim_bridge.robot.linkage import Linkage
 
 if TYPE_CHECKING:
@@ -39,6 +39,10 @@ class Rig:
     linkage: Linkage
     """The kinematics of this gripper, with the fingertips that it has."""
 
+    @property
+    def pad_faces(self) -> dict[str, Pose]:
+        return dict(self.links[pad] for pad in PADS)
+
 
 class FingerJoint(NamedTuple):
     path: str
@@ -56,7 +60,8 @@ class GripperPrims:
 
     gripper: Gripper
     bodies: tuple[str, ...]
-    pads: tuple[str, ...]
+    pads: Mapping[str, Pose]
+    """Each pad's body, and the middle of its face in that body, with z out of the face."""
     joints: tuple[FingerJoint, ...]
     """The driven knuckle first."""
     loops: tuple[str, ...]

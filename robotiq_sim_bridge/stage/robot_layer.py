@@ -102,7 +102,7 @@ def gripper_prims(robot: Robot, rig: Rig, compliant: bool) -> GripperPrims:
     arm = {paths.link(link.name) for link in robot.arm.links}
     bodies = tuple(body for body in rig.bodies if body not in arm)
     loops = tuple(map(paths.loop_joint, gripper.SIDES)) if compliant else ()
-    return GripperPrims(robot.gripper, bodies, rig.pads, tuple(joints), loops, is_asset=False)
+    return GripperPrims(robot.gripper, bodies, rig.pad_faces, tuple(joints), loops, is_asset=False)
 
 
 def connect(joint: UsdPhysics.Joint, parent: str | None, in_parent: Pose, child: str, in_child: Pose) -> None:

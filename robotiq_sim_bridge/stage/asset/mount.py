@@ -50,7 +50,7 @@ def asset_prims(fitting: Fitting, robot: Robot, rig: Rig) -> GripperPrims:
     )
     bodies = (*map(mounted, fitting.parts.poses), *(paths.link(each.link.name) for each in robot.attachments))
     loops = tuple(mounted(edge.path) for edge in tree.loops)
-    return GripperPrims(robot.gripper, bodies, rig.pads, joints, loops, is_asset=True)
+    return GripperPrims(robot.gripper, bodies, rig.pad_faces, joints, loops, is_asset=True)
 
 
 def _rig(fitting: Fitting, robot: Robot) -> Rig:
