@@ -33,7 +33,7 @@ def patches(trial: Trial, mass: float = 0.2, friction: float = 0.8) -> dict[str,
     tip = trial.gripper.fingertip
     length = tip.end - tip.start
 
-    def item(shape: str, *size: float) -> SceneObject:
+    def item(shape: str, *size: float, mass: float = mass) -> SceneObject:
         aside = (0.0, 0.0, 5.0)  # Until the gripper is clear of the table.
         return trial.block(
             shape=shape, size=size, mass=mass, friction=friction, position=aside, gravity=False
@@ -42,10 +42,12 @@ def patches(trial: Trial, mass: float = 0.2, friction: float = 0.8) -> dict[str,
     block = item("box", _WIDTH, tip.width + 2 * _OVERHANG, length + 2 * _OVERHANG)
     lowered, lying = Pose((0.0, 0.0, length / 2 + _OVERHANG)), Pose.about((1, 0, 0), math.pi / 2)
     rod = item("cylinder", _WIDTH, 2 * tip.width)
+    # A light ball creeps round well below the torque at which it spins free, which is what is measured here.
+    ball = item("sphere", _WIDTH, mass=5 * mass)
     return {
         "whole pad": Patch(block, Pose(), rectangle_twist_radius(length, tip.width)),
         "half pad": Patch(block, lowered, rectangle_twist_radius(length / 2, tip.width)),
-        "ball": Patch(item("sphere", _WIDTH), Pose(), POINT_TWIST_RADIUS),
+        "ball": Patch(ball, Pose(), POINT_TWIST_RADIUS),
         "rod": Patch(rod, lying, rectangle_twist_radius(2 * PATCH_RADIUS, tip.width)),
     }
 
@@ -63,7 +65,7 @@ def twist_held(trial: Trial, patch: Patch, force: float) -> float:
     gripped = Pose.from_row(trial.wait(0.1).object_poses[0].tolist())
     even = scale(base.rotate((1.0, 0.0, 0.0)), 2 * patch.item.friction * force * patch.radius)
     held = 0.0
-    for percent in (20, 40, *range(50, 300, 4)):
+    for percent in (25, 50, 60, 70, *range(75, 150, 5), *range(150, 300, 10)):
         simulation.apply_wrench(patch.item.name, Wrench(ZERO, scale(even, percent / 100)))
         turn = gripped.inverse() @ Pose.from_row(trial.wait(_STAGE_TIME).object_poses[0].tolist())
         if math.hypot(*turn.orientation[:3]) > math.sin(_GIVEN_WAY / 2):

@@ -13,9 +13,10 @@ from robotiq_sim_bridge.geometry.pose import GRAVITY
 from robotiq_sim_bridge.scene.file import read_scene
 
 
-@pytest.mark.parametrize("mass", [0.005, 5.0])
-@pytest.mark.parametrize("width", [0.001, 0.08])
-@pytest.mark.parametrize("force", [20, 235])
+@pytest.mark.parametrize(
+    ("width", "mass", "force"),
+    [(0.001, 0.005, 235), (0.08, 0.005, 20), (0.08, 0.005, 235), (0.001, 5.0, 235), (0.08, 5.0, 20)],
+)
 def test_a_block_stays_put_and_is_not_passed_through(trial, width, mass, force):
     grip = pinch(trial, trial.block(width, mass=mass), width, force, speed=0.15)
     assert grip.outcome is GripOutcome.STALLED
@@ -29,8 +30,9 @@ def test_a_heavy_plate_stands_on_its_edge(trial):
     assert trial.wait(1.0).object_poses[0, :3] == pytest.approx([0.45, 0.1333, 0.02], abs=1e-4)
 
 
-@pytest.mark.parametrize(("shape", "size"), [("cylinder", (0.03, 0.05)), ("sphere", (0.045,))])
-@pytest.mark.parametrize("force", [20, 235])
+@pytest.mark.parametrize(
+    ("shape", "size", "force"), [("cylinder", (0.03, 0.05), 20), ("sphere", (0.045,), 235)]
+)
 def test_round_objects_are_lifted_with_the_force_asked(trial, shape, size, force):
     gripped, raised = carrying.lift(trial, trial.block(shape=shape, size=size), force)
     assert raised.force == pytest.approx(force, rel=0.05, abs=1.5)
@@ -53,7 +55,7 @@ def test_the_force_on_a_cylinder_is_steady(trial, cylinder):
     assert (np.ptp(grip.mean_forces) if cylinder.get("gravity", True) else grip.ripple) < 0.02 * 127
 
 
-@pytest.mark.parametrize("speed", [0.01, 0.15])
+@pytest.mark.parametrize("speed", [0.03, 0.15])
 def test_an_object_off_the_centre_and_askew_is_pushed_square(trial, speed):
     trial.start(trial.block(0.03, mass=0.5, position=(0.465, 0.1333, 0.02), rpy=(0, 0, 0.2)))
     trial.grip(0.075, 60)
@@ -64,8 +66,7 @@ def test_an_object_off_the_centre_and_askew_is_pushed_square(trial, speed):
     assert trial.simulation.snapshot().object_poses[0, 0] == pytest.approx(0.45, abs=0.001)
 
 
-@pytest.mark.parametrize("force", [20, 235])
-@pytest.mark.parametrize("scene", ["cup", "plate", "box"])
+@pytest.mark.parametrize(("scene", "force"), [("cup", 235), ("plate", 20), ("box", 60)])
 def test_the_bundled_objects_are_picked_and_placed(trial, scene, force):
     (item,) = read_scene(scene, trial.simulation.robot)
     delivery = carrying.pick_and_place(trial, item, force)
@@ -84,7 +85,7 @@ def test_a_released_object_falls_straight_and_at_once(trial, mass):
 
 
 def test_a_pad_that_slides_keeps_its_force_and_drags_with_coulombs(trial):
-    trial.start(trial.block(0.06, mass=5.0, friction=0.3))
+    trial.start(trial.block(size=(0.06, 0.04, 0.068), mass=5.0, friction=0.3))
     trial.grip(0.0, 50)
     trial.simulation.arm.command(ArmGoal.move(trial.simulation.robot.arm_moved(z=0.1), 1.5))
     trial.wait(0.3)

@@ -1,22 +1,20 @@
-"""How things touch on PhysX: offsets, whose friction acts, and the rubber on the pads."""
+"""How things touch on PhysX: offsets, whose friction acts, and which contacts are springs."""
 
 from __future__ import annotations
 
 import math
 
-from pxr import Usd, UsdGeom, UsdPhysics
+from pxr import Usd, UsdPhysics
 
 from robotiq_sim_bridge.scene.scene import TABLE_FRICTION
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.authoring import Attributes
 
 CONTACT_OFFSET = 0.002  # m
-# A hard contact stops the motor's rotor in one step, with ten times the least grip force. So each pad is a
-# damped spring over a hard core. Depths are from the pad's face, and the gains are for each point of contact.
-RUBBER_OFFSET, CORE_OFFSET = 2e-4, -1e-4  # m
-RUBBER_STIFFNESS = 1.5e5  # N/m
-RUBBER_DAMPING = 350.0  # N·s/m
-LIGHT_MASS = 0.08  # kg. That damping tips a lighter object until it chatters, so it meets only the core.
+LIGHT_MASS = 0.08  # kg. A lighter object's contacts are springs.
+LIGHT_STIFFNESS, LIGHT_DAMPING = 2e8, 4e3  # N/m and N·s/m at each point, for each kg of it
+_LEAST_DAMPING = 22.0  # N·s/m. With less, a tiny part rings between the pads. With much more, a plate does.
+_FIRM_BELOW = 0.02  # kg. On the pads' softer rubber, the force on a wide block this light wanders by 15 %.
 # The pads' arc wedges a wide object against the table. On a hard one it slips, and the force jerks.
 # On a soft one a heavy, narrow object topples. So the scene's lightest object says how firm it may be.
 TABLE_GAINS = {  # From this mass in kg: stiffness in N/m, and damping in N·s/m.
@@ -29,7 +27,7 @@ TABLE_GAINS = {  # From this mass in kg: stiffness in N/m, and damping in N·s/m
 def tune_colliders(body: Usd.Prim) -> None:
     """No rest offset: the guide's skin of 0.5 mm would add 1 mm to every gap."""
     for collider in authoring.colliders_under(body):
-        _set_offsets(collider, 0.0)
+        set_offsets(collider, 0.0)
 
 
 def report_contacts(body: Usd.Prim) -> None:
@@ -40,26 +38,15 @@ def tune_table(stage: Usd.Stage) -> None:
     tune_colliders(stage.GetPrimAtPath(paths.TABLE))
     lightest = min(map(_mass, _objects(stage)), default=math.inf)
     gains = TABLE_GAINS[max(mass for mass in TABLE_GAINS if mass <= lightest)]
-    _soften(stage.GetPrimAtPath(f"{paths.TABLE}_material"), *gains)
+    material = stage.GetPrimAtPath(f"{paths.TABLE}_material")
+    soften(material, *gains)
+    _combine_springs(material, stiffness="max", damping="max")  # On its own damping, a light object bounces.
 
 
-def tune_pad(body: Usd.Prim) -> None:
-    """Covers each of the body's colliders with rubber."""
-    rubber = authoring.define_material(body.GetStage(), paths.material("rubber"), 0.0)
-    defer_friction(rubber.GetPrim())
-    _soften(rubber.GetPrim(), RUBBER_STIFFNESS, RUBBER_DAMPING)
-    for core in authoring.colliders_under(body):
-        cover = _copy_collider(core, f"{core.GetName()}_rubber")
-        authoring.bind_material(cover, rubber)
-        _set_offsets(cover, RUBBER_OFFSET)
-        _set_offsets(core, CORE_OFFSET)
-        UsdPhysics.FilteredPairsAPI.Apply(cover).CreateFilteredPairsRel().AddTarget(paths.ROBOT)
-        for item in filter(is_light, _objects(body.GetStage())):
-            UsdPhysics.FilteredPairsAPI.Apply(item).CreateFilteredPairsRel().AddTarget(cover.GetPath())
-
-
-def is_light(item: Usd.Prim) -> bool:
-    return _mass(item) < LIGHT_MASS
+def tune_light(material: Usd.Prim, mass: float) -> None:
+    """Against a hard contact, a light object bounces between its neighbours in each substep, and escapes."""
+    soften(material, LIGHT_STIFFNESS * mass, max(LIGHT_DAMPING * mass, _LEAST_DAMPING))
+    _combine_springs(material, stiffness="min" if mass < _FIRM_BELOW else "max", damping="min")
 
 
 def defer_friction(material: Usd.Prim) -> None:
@@ -89,7 +76,7 @@ def _mass(item: Usd.Prim) -> float:
     return UsdPhysics.MassAPI(item).GetMassAttr().Get() if item.HasAPI(UsdPhysics.MassAPI) else math.inf
 
 
-def _soften(material: Usd.Prim, stiffness: float, damping: float) -> None:
+def soften(material: Usd.Prim, stiffness: float, damping: float) -> None:
     spring: Attributes = {
         "physxMaterial:compliantContactStiffness": ("float", stiffness),
         "physxMaterial:compliantContactDamping": ("float", damping),
@@ -97,7 +84,7 @@ def _soften(material: Usd.Prim, stiffness: float, damping: float) -> None:
     authoring.apply(material, ["PhysxMaterialAPI"], spring)
 
 
-def _set_offsets(collider: Usd.Prim, rest_offset: float) -> None:
+def set_offsets(collider: Usd.Prim, rest_offset: float) -> None:
     offsets: Attributes = {
         "physxCollision:contactOffset": ("float", CONTACT_OFFSET),
         "physxCollision:restOffset": ("float", rest_offset),
@@ -105,13 +92,10 @@ def _set_offsets(collider: Usd.Prim, rest_offset: float) -> None:
     authoring.apply(collider, ["PhysxCollisionAPI"], offsets)
 
 
-def _copy_collider(collider: Usd.Prim, name: str) -> Usd.Prim:
-    copy = collider.GetStage().DefinePrim(collider.GetPath().ReplaceName(name), collider.GetTypeName())
-    UsdPhysics.CollisionAPI.Apply(copy)
-    if collider.HasAPI(UsdPhysics.MeshCollisionAPI):
-        UsdPhysics.MeshCollisionAPI.Apply(copy)
-    for attribute in collider.GetAuthoredAttributes():
-        if attribute.GetNamespace() in ("", "xformOp", "physics"):
-            attribute.FlattenTo(copy)
-    UsdGeom.Imageable(copy).CreatePurposeAttr(UsdGeom.Tokens.guide)
-    return copy
+def _combine_springs(material: Usd.Prim, stiffness: str, damping: str) -> None:
+    """PhysX keeps a stiffness as a negative restitution, so there `max` picks the softer spring."""
+    modes: Attributes = {
+        "physxMaterial:restitutionCombineMode": ("uniform token", stiffness),
+        "physxMaterial:dampingCombineMode": ("uniform token", damping),
+    }
+    authoring.apply(material, [], modes)

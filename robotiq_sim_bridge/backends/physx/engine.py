@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from ovphysx.types import TensorType
 from pxr import Usd
 
+from robotiq_sim_bridge.backends.divergence import RUNAWAY, culprit, diverged
+from robotiq_sim_bridge.backends.physx import spin
 from robotiq_sim_bridge.backends.physx.articulation import Articulation
 from robotiq_sim_bridge.backends.physx.contacts import BodyContacts, PadContacts
 from robotiq_sim_bridge.backends.physx.readback import read_back
 from robotiq_sim_bridge.backends.physx.world import PhysxWorld
 from robotiq_sim_bridge.backends.protocol import Engine, PadState
 from robotiq_sim_bridge.backends.stage_lookup import contact_partners, incoming_joint_frame
-from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.contact import Contact
 from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench
 from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.rig import CellStage
 from robotiq_sim_bridge.tuning.attributes import Readback
-
-_LARGEST = float(np.finfo(np.float32).max) ** 0.5  # PhysX squares velocities, in single precision.
 
 
 class PhysxEngine:
@@ -32,6 +32,7 @@ class PhysxEngine:
         self._time_step = options.time_step
         self.world = PhysxWorld()
         self._stepped = False
+        self._speeds: Array
         self._pad_loads: list[Wrench] | None
         self._flange_load: Wrench | None
         self._torques: Array | None
@@ -59,7 +60,7 @@ class PhysxEngine:
         self._robot.drive_gripper(velocity, max_torque)
 
     def step(self, arm_targets: Array) -> None:
-        robot = self._robot
+        robot, before = self._robot, self._speeds
         self._stepped = True
         self._pad_loads = self._flange_load = self._torques = self._pairs = None
         for targets in arm_targets[:-1]:
@@ -69,11 +70,9 @@ class PhysxEngine:
         self._angles = robot.angles()
         # The solver gives a stalled joint a velocity, so this goes by how far each has really turned.
         self._velocities = (self._angles - angles_before) / self._time_step
-        if not (np.isfinite(self._velocities).all() and np.isfinite(self.object_twists()).all()):
-            raise BridgeError(
-                "The simulation turned non-finite. Look for an extreme mass, speed or tuning value, "
-                "or raise physics_rate."
-            )
+        self._note_speeds()
+        if not self._speeds.max() < RUNAWAY:
+            raise diverged(culprit(self._stage.rig.joints + self._stage.objects, before, self._speeds))
 
     def joint_positions(self) -> Array:
         return self._angles.copy()
@@ -108,15 +107,12 @@ class PhysxEngine:
     def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None:
         self._robot.set_state(positions, velocities)
         self._angles, self._velocities = self._robot.angles(), np.array(velocities, float)
+        self._note_speeds()
 
     def set_object(self, index: int, pose: Pose, twist: Twist) -> None:
-        place, motion = (*pose.position, *pose.orientation), (*twist.linear, *twist.angular)
-        if not all(abs(value) < _LARGEST for value in place + motion):
-            raise BridgeError(
-                "That pose or speed is non-finite in PhysX's single precision. Use a smaller one."
-            )
-        self._object_poses.write_row(index, place)
-        self._object_twists.write_row(index, motion)
+        self._object_poses.write_row(index, (*pose.position, *pose.orientation))
+        self._object_twists.write_row(index, (*twist.linear, *twist.angular))
+        self._note_speeds()
 
     def apply_wrench(self, index: int, wrench: Wrench) -> None:
         self._wrenches[index] = wrench
@@ -141,7 +137,20 @@ class PhysxEngine:
             pose = Pose.from_row(self._object_poses.read()[index].tolist())
             centre = pose.transform(tuple(self._object_centres[index, :3].tolist()))
             self._object_loads.write_row(index, (*wrench.force, *wrench.torque, *centre))
+        if self._stage.objects:
+            self._correct_spins()
         self.world.physx.step_sync(self._time_step)
+
+    def _correct_spins(self) -> None:
+        for index, (*linear, x, y, z) in enumerate(self._object_twists.read().tolist()):
+            if spin.SLOWEST < math.hypot(x, y, z) * self._time_step < spin.FASTEST:
+                axes = Pose.from_row(self._object_poses.read()[index].tolist()).rotation_matrix()
+                turning = spin.corrected_spin((x, y, z) @ axes, self._inertias[index], self._time_step)
+                self._object_twists.write_row(index, (*linear, *axes @ turning))
+
+    def _note_speeds(self) -> None:
+        """Of each joint and then of each object, to tell later which of them ran away."""
+        self._speeds = np.append(np.abs(self._velocities), np.abs(self.object_twists()).max(axis=1))
 
     def _restart(self) -> None:
         world, rig, objects = self.world, self._stage.rig, self._stage.objects
@@ -156,6 +165,8 @@ class PhysxEngine:
             self._object_poses = world.tensor(TensorType.RIGID_BODY_POSE, objects)
             self._object_twists = world.tensor(TensorType.RIGID_BODY_VELOCITY, objects)
             self._object_centres = world.tensor(TensorType.RIGID_BODY_COM_POSE, objects).read()
+            inertias = world.tensor(TensorType.RIGID_BODY_INERTIA, objects).read()
+            self._inertias = inertias.reshape(-1, 3, 3).astype(float)
             self._object_loads = world.tensor(TensorType.RIGID_BODY_WRENCH, objects)
             # PhysX starts with a tiny step, which kicks an object that lies where the robot first stood.
             self._object_twists.write()

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import math
 
-from pxr import Usd
+from pxr import Gf, Usd, UsdPhysics
 
 from robotiq_sim_bridge.backends.physx.contact_layer import (
-    RUBBER_OFFSET,
+    LIGHT_MASS,
     defer_friction,
     defer_to_table,
-    is_light,
     report_contacts,
     tune_colliders,
-    tune_pad,
+    tune_light,
     tune_table,
 )
+from robotiq_sim_bridge.backends.physx.pads import RUBBER_OFFSET, tune_pad
 from robotiq_sim_bridge.backends.physx.tuned_friction import FRICTION, restore_precedence
 from robotiq_sim_bridge.robot.arm import Arm
 from robotiq_sim_bridge.robot.drives import Gains
@@ -30,14 +30,15 @@ from robotiq_sim_bridge.stage.tuning_layer import Overrides
 
 # The TGS solver takes a substep for each position iteration. Bodies that touch share the highest count.
 SUBSTEP_RATE = 16000.0  # Hz
-HARD_SUBSTEP_RATE = 32000.0  # Hz, for a closed loop, or an object that is too light for the pads' rubber
+HARD_SUBSTEP_RATE = 32000.0  # Hz, for a closed loop, or a light object
 FEATHER_MASS = 0.01  # kg. A lighter object passes so little force in a substep that it needs still more.
+MIN_MASS = 0.002  # kg. A lighter object gets this mass, as no number of substeps would hold 0.1 g still.
 _MIN_ITERATIONS, _MAX_ITERATIONS = 16, 255
 VELOCITY_ITERATIONS = 0  # With one, a 5 g block that is held still reports a spin of 10 rad/s.
 
 # Contacts exist from 4 mm apart. Friction anchored that early drags the object along the pads' arc.
 FRICTION_REACH = 5e-4  # m
-OBJECT_DAMPING = 0.1  # 1/s
+MAX_SPIN = 1000.0  # rad/s. PhysX cuts a spin off at 100 unless told.
 LINK_ARMATURE = 1e-4  # kg·m² on a joint with no motor, whose link may have as little as 1e-6
 MIN_ASSET_INERTIA = 1e-4  # kg·m². On an asset's lighter links, 5 kg rattles and slips.
 PAD_SKIN = 2 * RUBBER_OFFSET
@@ -89,8 +90,8 @@ def tune_gripper(stage: Usd.Stage, prims: GripperPrims, time_step: float) -> Non
         tune_link(body)
         if prims.is_asset:
             authoring.raise_inertia(body, MIN_ASSET_INERTIA)
-    for pad in prims.pads:
-        tune_pad(stage.GetPrimAtPath(pad))
+    for pad, face in prims.pads.items():
+        tune_pad(stage.GetPrimAtPath(pad), face)
     for each in prims.joints:
         joint = stage.GetPrimAtPath(each.path)
         tune_hinge(joint, max(each.armature, LINK_ARMATURE))
@@ -116,11 +117,19 @@ def tune_loops(stage: Usd.Stage, time_step: float) -> None:
 
 
 def tune_object(body: Usd.Prim, item: SceneObject, time_step: float) -> None:
-    mass = item.inertial.mass
-    rate = HARD_SUBSTEP_RATE * math.sqrt(max(FEATHER_MASS / mass, 1.0)) if is_light(body) else SUBSTEP_RATE
+    mass, rate = max(item.inertial.mass, MIN_MASS), SUBSTEP_RATE
+    if mass > item.inertial.mass:
+        inertial = UsdPhysics.MassAPI(body)
+        inertial.CreateMassAttr(mass)
+        inertial.CreateDiagonalInertiaAttr(Gf.Vec3f(*item.inertial.moments) * (mass / item.inertial.mass))
+    if mass < LIGHT_MASS:
+        tune_light(body.GetChild("material"), mass)
+        rate = HARD_SUBSTEP_RATE * math.sqrt(max(FEATHER_MASS / mass, 1.0))
     attributes: Attributes = {
         "physxRigidBody:disableGravity": ("bool", not item.gravity),
-        "physxRigidBody:linearDamping": ("float", OBJECT_DAMPING),
+        "physxRigidBody:linearDamping": ("float", 0.0),
+        "physxRigidBody:angularDamping": ("float", 0.0),
+        "physxRigidBody:maxAngularVelocity": ("float", math.degrees(MAX_SPIN)),
         "physxRigidBody:enableSpeculativeCCD": ("bool", True),
         "physxRigidBody:solverPositionIterationCount": ("int", _iterations(rate, time_step)),
         "physxRigidBody:solverVelocityIterationCount": ("int", VELOCITY_ITERATIONS),

@@ -1,0 +1,46 @@
+"""The pads on PhysX: strips of rubber over a hard spine, over the pad's own collider.
+
+A hard pad stops the motor's rotor in one step, with ten times the least grip force, so the rubber is a damped
+spring. A flat object rests on it alone. A rod or a ball sinks through to the spine, which is as narrow.
+"""
+
+from __future__ import annotations
+
+from pxr import Usd, UsdGeom, UsdPhysics, UsdShade
+
+from robotiq_sim_bridge.backends.physx import strips
+from robotiq_sim_bridge.backends.physx.contact_layer import defer_friction, set_offsets, soften
+from robotiq_sim_bridge.geometry.pose import Pose
+from robotiq_sim_bridge.geometry.shapes import Collider
+from robotiq_sim_bridge.robot.rubber import POINT_TWIST_RADIUS
+from robotiq_sim_bridge.stage import authoring, paths
+from robotiq_sim_bridge.stage.attribute_values import bound_material
+
+RUBBER_OFFSET, SPINE_OFFSET, CORE_OFFSET = 2e-4, -1.2e-4, -2.5e-4  # m out of the pad's face
+RUBBER_STIFFNESS = 6e4  # N/m at each point of contact
+RUBBER_DAMPING = 120.0  # N·s/m
+
+
+def tune_pad(body: Usd.Prim, face: Pose) -> None:
+    rubber = authoring.define_material(body.GetStage(), paths.material("rubber"), 0.0)
+    defer_friction(rubber.GetPrim())
+    soften(rubber.GetPrim(), RUBBER_STIFFNESS, RUBBER_DAMPING)
+    for core in authoring.colliders_under(body):
+        set_offsets(core, CORE_OFFSET)
+        outline, name = strips.face_outline(core, body, face), core.GetName()
+        for number, (box, pose) in enumerate(strips.lay(outline)):
+            _add_strip(body, Collider(f"{name}_rubber_{number}", box, face @ pose), rubber, RUBBER_OFFSET)
+        for box, pose in strips.lay(outline, most=1):
+            hard = UsdShade.Material(bound_material(core))
+            _add_strip(body, Collider(f"{name}_spine", box, face @ pose), hard, SPINE_OFFSET)
+    # PhysX uses this only where a collider touches at a single point.
+    twist = {"physxCollision:minTorsionalPatchRadius": ("float", POINT_TWIST_RADIUS)}
+    for collider in authoring.colliders_under(body):
+        authoring.apply(collider, [], twist)
+
+
+def _add_strip(body: Usd.Prim, collider: Collider, material: UsdShade.Material, offset: float) -> None:
+    strip = authoring.define_collider(body, collider, material)
+    set_offsets(strip, strips.ROUNDING + offset)
+    UsdGeom.Imageable(strip).CreatePurposeAttr(UsdGeom.Tokens.guide)
+    UsdPhysics.FilteredPairsAPI.Apply(strip).CreateFilteredPairsRel().AddTarget(paths.ROBOT)
