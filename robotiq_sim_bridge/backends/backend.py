@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+from robotiq_sim_bridge.tuning.storage import Storage
 
 
 @dataclass(frozen=True)
@@ -11,3 +14,7 @@ class Backend:
     title: str
     linkage: str
     """The one that `linkage:=auto` takes."""
+    prefix: str
+    """Of the USD attributes that no other backend reads."""
+    storage: Mapping[str, Storage]
+    """The tunable attributes that it has beyond plain UsdPhysics, by name."""

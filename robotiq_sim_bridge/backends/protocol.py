@@ -11,6 +11,8 @@ from robotiq_sim_bridge.stage.rig import CellStage
 from robotiq_sim_bridge.tuning.attributes import Readback
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from pxr import Usd
 
     from robotiq_sim_bridge.robot.arm import Arm
@@ -33,6 +35,26 @@ class EngineLayer(Protocol):
 
     def follow_overrides(self, stage: Usd.Stage, overrides: Overrides) -> None:
         """Updates what it derived from values that a tuning file has since changed."""
+
+
+class EngineInspection(Protocol):
+    """A backend's `inspection.py`: what `inspect` has to know of its engine."""
+
+    UNREAD: dict[str, str]
+    """Attributes of its own schemas that it passes over, each with the reason."""
+    CONCAVE: tuple[str, ...]
+    """The approximations under which a mesh does not collide as its hull."""
+    MERGES_WELDED: bool
+    """Whether welded bodies count as one, when it keeps a joint's two sides from colliding."""
+
+    def prepare_scene(self, scene: Usd.Prim, time_step: float) -> None:
+        """Adds to a physics scene the least that lets the engine load an asset."""
+
+    def schema_attributes(self, prim: Usd.Prim) -> list[str] | None:
+        """Those of the backend's own schemas that are applied to the prim. None if it can't tell."""
+
+    def read_alone(self, file: Path) -> Readback:
+        """Loads a stage that has no arm, standalone, and reads it back."""
 
 
 class PadState(NamedTuple):

@@ -1,4 +1,4 @@
-"""The backends by name. Each is a folder with a `BACKEND`, a `layer.py` and an `engine.py`."""
+"""The backends by name. Each is a folder with a `BACKEND`, `layer.py`, `engine.py` and `inspection.py`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from robotiq_sim_bridge.backends import newton, physx
 
 if TYPE_CHECKING:
-    from robotiq_sim_bridge.backends.protocol import Engine, EngineLayer
+    from robotiq_sim_bridge.backends.protocol import Engine, EngineInspection, EngineLayer
     from robotiq_sim_bridge.stage.options import SimulationOptions
 
 BACKENDS = {backend.name: backend for backend in (newton.BACKEND, physx.BACKEND)}
@@ -17,6 +17,10 @@ DEFAULT_BACKEND = newton.BACKEND.name
 
 def engine_layer(backend: str) -> EngineLayer:
     return import_module(f"{__package__}.{backend}.layer")
+
+
+def engine_inspection(backend: str) -> EngineInspection:
+    return import_module(f"{__package__}.{backend}.inspection")
 
 
 def start_engine(options: SimulationOptions) -> Engine:

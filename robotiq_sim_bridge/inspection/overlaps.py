@@ -27,8 +27,7 @@ def unfiltered_overlap(subject: Subject) -> Iterator[Fault]:
     solids = [
         (collider, solid)
         for collider in subject.mechanism.colliders
-        if collider.body in jointed
-        and (solid := _solid(subject.prim(collider.path), subject.options.backend))
+        if collider.body in jointed and (solid := _solid(subject.prim(collider.path), subject.engine.CONCAVE))
     ]
     neighbours = _neighbours(subject)
     groups = UsdPhysics.CollisionGroup.ComputeCollisionGroupTable(subject.stage)
@@ -51,13 +50,13 @@ def unfiltered_overlap(subject: Subject) -> Iterator[Fault]:
 
 def _neighbours(subject: Subject) -> set[frozenset[str]]:
     """The bodies that an engine keeps from colliding of its own accord."""
-    mechanism, on_newton = subject.mechanism, subject.options.backend == "newton"
+    mechanism = subject.mechanism
     pairs = {frozenset([body]) for body in mechanism.poses}
     for joint in mechanism.joints:
-        if not on_newton:
+        if not subject.engine.MERGES_WELDED:
             if not UsdPhysics.Joint(subject.prim(joint.path)).GetCollisionEnabledAttr().Get():
                 pairs.add(frozenset(joint.bodies))
-        elif not joint.closes_loop:  # MuJoCo takes welded bodies for one.
+        elif not joint.closes_loop:
             pairs.update(map(frozenset, itertools.product(*map(mechanism.welded_to, joint.bodies))))
     return pairs
 
@@ -80,13 +79,12 @@ def _groups_of(subject: Subject, collider: AssetCollider, groups: list[Sdf.Path]
             yield path
 
 
-def _solid(prim: Usd.Prim, backend: str) -> Solid | None:
+def _solid(prim: Usd.Prim, concave: tuple[str, ...]) -> Solid | None:
     """None for a mesh that is missing, or that the engine does not take for convex."""
     matrix = UsdGeom.Xformable(prim).ComputeLocalToWorldTransform(Usd.TimeCode.Default())
     if prim.IsA(UsdGeom.Mesh):
         points = UsdGeom.Mesh(prim).GetPointsAttr().Get()
         approximation = UsdPhysics.MeshCollisionAPI(prim).GetApproximationAttr().Get()
-        concave = ("convexDecomposition",) if backend == "newton" else ("convexDecomposition", "sdf")
         if not points or approximation in concave:
             return None
         in_world = np.array(points, dtype=float) @ np.array(matrix)[:3, :3] + np.array(matrix)[3, :3]

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from pxr import Sdf, Usd, UsdGeom, UsdPhysics
 
+from robotiq_sim_bridge.backends.registry import engine_inspection
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.scene.scene import Scene
-from robotiq_sim_bridge.stage import authoring, paths, tuning_layer
+from robotiq_sim_bridge.stage import paths, tuning_layer
 from robotiq_sim_bridge.stage.asset import source
 from robotiq_sim_bridge.stage.asset.mechanism import read_mechanism
 from robotiq_sim_bridge.stage.asset.variants import select_variants
@@ -45,6 +46,7 @@ class Subject:
         with source.quiet():
             self.stage, self.untuned = Usd.Stage.Open(str(self.file)), Usd.Stage.Open(str(self.file))
             self.untuned.MuteLayer(str(self.file.with_name(tuning_layer.LAYER)))
+        self.engine = engine_inspection(self.options.backend)
         self.parts = find_parts(self.stage, self.rig, self.scene)
         self.mechanism = read_mechanism(self.stage)
         self.arm_joints = self.rig.joints[:DRIVEN] if self.rig else ()
@@ -95,11 +97,8 @@ def asset_subject(asset: Path, options: SimulationOptions, folder: Path) -> Subj
         raise BridgeError(f"{asset}: {error}") from None
     if Kind.SOLVER not in kinds:
         UsdPhysics.Scene.Define(stage, paths.PHYSICS_SCENE)
-    if options.backend == "newton":
-        scene = next(prim for prim in stage.Traverse() if prim.IsA(UsdPhysics.Scene))
-        authoring.apply(
-            scene, ["MjcSceneAPI"], {"mjc:option:timestep": ("uniform double", options.time_step)}
-        )
+    scene = next(prim for prim in stage.Traverse() if prim.IsA(UsdPhysics.Scene))
+    engine_inspection(options.backend).prepare_scene(scene, options.time_step)
     overrides = tuning_layer.resolve(read_tuning(options.tuning), find_parts(stage), options.backend)
     layer = Sdf.Layer.CreateNew(str(folder / tuning_layer.LAYER))
     with source.quiet():

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from robotiq_sim_bridge.backends.physx.tuned_friction import FRICTION
 from robotiq_sim_bridge.inspection.report import Row
 from robotiq_sim_bridge.inspection.subject import Subject
 from robotiq_sim_bridge.robot.robot import DRIVEN
@@ -63,7 +62,7 @@ def _row(subject: Subject, part: Part, attribute: Attribute) -> Row:
 def _set_by_bridge(subject: Subject, part: Part, attribute: Attribute, engine: Value | None) -> bool:
     if subject.rig is None or engine is None:
         return False
-    if attribute is FRICTION:  # as `restore_precedence` lowered it
+    if attribute.name == "material.friction":  # The backend's layer may have lowered it.
         return _same(subject.number(part.path, attribute.name), engine, attribute)
     return attribute.name == "drive.max_torque" and part.path == subject.rig.joints[DRIVEN]
 

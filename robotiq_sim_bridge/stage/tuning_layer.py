@@ -18,7 +18,7 @@ from robotiq_sim_bridge.stage.attribute_values import read_value, write_value
 from robotiq_sim_bridge.stage.physics_parts import Part
 from robotiq_sim_bridge.stage.rig import Drives, Rig
 from robotiq_sim_bridge.tuning.attributes import ATTRIBUTES, Attribute, Kind, Value
-from robotiq_sim_bridge.tuning.file import UNNAMED, Rule, Tuning
+from robotiq_sim_bridge.tuning.file import UNNAMED, Rule, Tuning, matches
 
 LAYER = "tuning.usda"
 
@@ -38,11 +38,12 @@ def resolve(tuning: Tuning, parts: Sequence[Part], backend: str, pads: Sequence[
     on_pads: dict[str, dict[str, Override]] = {}
     objects = [part for part in parts if part.owner.startswith(f"{paths.OBJECTS}/")]
     others = [part for part in parts if not part.path.startswith(f"{paths.OBJECTS}/")]
+    found = matches(tuning, (name for part in parts for name in part.names))
     for rule in tuning:
         for attribute, value, backends in rule.settings:
             if backend not in backends:
                 continue
-            targets = _matched(rule, attribute, parts if rule.names_objects else others)
+            targets = _matched(rule, found[rule.pattern], attribute, parts if rule.names_objects else others)
             if attribute.through_pads and (touched := {part.owner for part in targets}.intersection(pads)):
                 on_pads.setdefault(attribute.name, {}).update(dict.fromkeys(touched, Override(value, rule)))
                 targets += objects
@@ -104,31 +105,28 @@ def read_drives(stage: Usd.Stage, rig: Rig, overrides: Overrides) -> Drives:
 
 
 def _number(joint: Usd.Prim, name: str, default: float) -> float:
-    value = read_value(
-        joint, ATTRIBUTES[name], DEFAULT_BACKEND
-    )  # These are plain UsdPhysics, on every backend.
+    value = read_value(joint, ATTRIBUTES[name], DEFAULT_BACKEND)  # These are the same on every backend.
     return value if isinstance(value, float) else default
 
 
-def _matched(rule: Rule, attribute: Attribute, parts: Sequence[Part]) -> list[Part]:
+def _matched(rule: Rule, found: frozenset[str], attribute: Attribute, parts: Sequence[Part]) -> list[Part]:
     candidates = [part for part in parts if part.kind is attribute.kind]
     if attribute.kind in UNNAMED:
         return candidates
-    matched = [part for part in candidates if any(map(rule.pattern.fullmatch, part.names))]
+    matched = [part for part in candidates if found.intersection(part.names)]
     if not matched and not rule.optional:
         raise BridgeError(
-            f"{rule.where}: '{rule.pattern.pattern}' matches no {attribute.kind.value}, which "
-            f"{attribute.name} needs. {_advice(rule, attribute.kind, parts)}"
+            f"{rule.where}: '{rule.pattern}' matches no {attribute.kind.value}, which "
+            f"{attribute.name} needs. {_advice(rule, found, attribute.kind, parts)}"
         )
     return matched
 
 
-def _advice(rule: Rule, kind: Kind, parts: Sequence[Part]) -> str:
+def _advice(rule: Rule, found: frozenset[str], kind: Kind, parts: Sequence[Part]) -> str:
     names = list(dict.fromkeys(name for part in parts if part.kind is kind for name in part.names))
-    text = rule.pattern.pattern
-    other = next((part for part in parts if any(map(rule.pattern.fullmatch, part.names))), None)
-    inside = next(filter(rule.pattern.search, names), None)
-    nearest = difflib.get_close_matches(text.lower(), names, n=1, cutoff=0.0)
+    other = next((part for part in parts if found.intersection(part.names)), None)
+    inside = min(matches((rule,), names, whole=False)[rule.pattern], key=names.index, default=None)
+    nearest = difflib.get_close_matches(rule.pattern.lower(), names, n=1, cutoff=0.0)
     if other:
         cause = f"It matches the {other.kind.value} {other.names[0]}. "
     else:

@@ -3,29 +3,24 @@
 from __future__ import annotations
 
 import dataclasses
-import re
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.files.patterns import PatternError, match_names
 from robotiq_sim_bridge.files.yaml_fields import Fields, Range
 from robotiq_sim_bridge.files.yaml_file import read_yaml
 from robotiq_sim_bridge.tuning.attributes import GROUPS, Attribute, Kind, Value
 
 MAX_RULES = 1000
 MAX_PATTERN_LENGTH = 1000
-MAX_REPETITIONS = 4
-"""In one alternative of a pattern. Each multiplies the time to match by the length of the name."""
 UNNAMED = (Kind.ARTICULATION, Kind.SOLVER)
 """There is one of each, so no pattern is needed to find it."""
 
-_WILDCARD = "It is a regular expression, where any text is `.*`, as in '.*_pad'."
-# Such as `(.*)*`, which takes hours to find that it does not match a long name.
-_REPEATED_REPEAT = re.compile(r"[*+}][^(]*\)[*+{]")
+_WILDCARD = "In a pattern, any text is `.*`, as in '.*_pad'."
 
 
 class Setting(NamedTuple):
@@ -38,7 +33,8 @@ class Setting(NamedTuple):
 class Rule:
     source: str
     number: int
-    pattern: re.Pattern[str]
+    pattern: str
+    """A regular expression. Only `matches` runs it."""
     settings: tuple[Setting, ...]
     """The common ones first, so that a backend's own win."""
     optional: bool = False
@@ -71,7 +67,18 @@ def read_tuning(path: str | Path) -> Tuning:
     items = fields.items("rules")
     if len(items) > MAX_RULES:
         raise fields.error("rules", f"has {len(items)} items, which is over the limit of {MAX_RULES}.")
-    return tuple(_rule(item, str(path), number) for number, item in enumerate(items, start=1))
+    tuning = tuple(_rule(item, str(path), number) for number, item in enumerate(items, start=1))
+    matches(tuning, ())  # Checks their syntax.
+    return tuning
+
+
+def matches(tuning: Tuning, names: Iterable[str], whole: bool = True) -> dict[str, frozenset[str]]:
+    """The names that each rule's pattern matches, found within a time limit."""
+    try:
+        return match_names((rule.pattern for rule in tuning), names, whole=whole)
+    except PatternError as error:
+        rule = next(rule for rule in tuning if rule.pattern == error.pattern)
+        raise BridgeError(f"{rule.where}: {error} {_WILDCARD}") from None
 
 
 def all_optional(tuning: Tuning) -> Tuning:
@@ -98,7 +105,7 @@ def _rule(item: object, source: str, number: int) -> Rule:
     needs_pattern = any(setting.attribute.kind not in UNNAMED for setting in settings)
     if "match" in fields and not needs_pattern:
         raise fields.error("match", "has no use, as there is one solver and one articulation. Remove it.")
-    pattern = _pattern(fields) if needs_pattern else re.compile("")
+    pattern = _pattern(fields) if needs_pattern else ""
     return Rule(source, number, pattern, tuple(settings), fields.flag("optional", False))
 
 
@@ -110,22 +117,11 @@ def _allow_groups(fields: Fields, *others: str) -> None:
     fields.allow_only([*others, *GROUPS])
 
 
-def _pattern(fields: Fields) -> re.Pattern[str]:
+def _pattern(fields: Fields) -> str:
     text = fields.text("match").strip()
     if len(text) > MAX_PATTERN_LENGTH:
         raise fields.error("match", f"is over the limit of {MAX_PATTERN_LENGTH} characters. Split the rule.")
-    if _REPEATED_REPEAT.search(text):
-        raise fields.error("match", f"repeats a repetition, which can take hours to match. {_WILDCARD}")
-    if any(len(re.findall(r"[*+]", each)) > MAX_REPETITIONS for each in text.split("|")):
-        raise fields.error(
-            "match", f"has over {MAX_REPETITIONS} repetitions (`*` or `+`). Spell more of it out."
-        )
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # on what later Pythons may make of `[[`
-            return re.compile(text)
-    except (re.error, OverflowError, RecursionError, ValueError) as error:
-        raise fields.error("match", f"can't be {text[:60]!r} ({error}). {_WILDCARD}") from None
+    return text
 
 
 def _settings(fields: Fields, backends: tuple[str, ...]) -> Iterator[Setting]:

@@ -104,6 +104,18 @@ def test_a_rule_that_does_not_fit_the_stage_is_refused(tuned, rule, said):
         tuned(rule)
 
 
+@pytest.mark.parametrize("pattern", [r"(.|\w)*_pad", "(.*)*x"])
+def test_a_pattern_that_would_take_hours_is_refused_with_its_rule(tuned, pattern):
+    with pytest.raises(BridgeError, match=r"tuning\.yaml, rule 2: .* takes too long"):
+        tuned("{match: block, mass: {mass: 1}}", f"{{match: '{pattern}', material: {{friction: 0.6}}}}")
+
+
+def test_a_quick_pattern_is_not_refused_for_its_looks(tuned):
+    assert value(
+        tuned("{match: '([a-z0-9]+_)+pad', material: {friction: 0.6}}"), PAD, "material.friction"
+    ) == pytest.approx(0.6)
+
+
 def test_an_optional_rule_may_match_nothing(tuned):
     assert every_value(tuned("{match: cup, optional: true, mass: {mass: 1}}")) == every_value(tuned())
 

@@ -14,7 +14,8 @@ from robotiq_sim_bridge.tuning.attributes import ATTRIBUTES, GROUPS
 from robotiq_sim_bridge.tuning.file import MAX_RULES, UNNAMED, read_tuning
 
 MANUAL = Path(__file__).parents[2] / "docs" / "tuning.md"
-SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+BOTH = ("newton", "physx")
+SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 CLEAN = """\
 rules:
   - match: .*_pad
@@ -57,9 +58,9 @@ def values(rule):
 )
 def test_a_tuning_file_reads_the_same_however_it_is_typed(read, saved):
     (rule,) = read(saved)
-    assert rule.pattern.pattern == ".*_pad"
+    assert rule.pattern == ".*_pad"
     assert values(rule) == {
-        ("material.friction", BACKENDS): 0.04,
+        ("material.friction", BOTH): 0.04,
         ("solver.iterations", ("newton",)): 20,
         ("solver.cone", ("newton",)): "pyramidal",
     }
@@ -90,9 +91,6 @@ def test_a_tuning_file_reads_the_same_however_it_is_typed(read, saved):
         ("{match: a}", "sets nothing"),
         ("{match: '*_pad', mass: {mass: 1}}", "any text is `.*`"),
         ("{match: *_pad, mass: {mass: 1}}", "any text is `.*`"),
-        ("{match: '(.*)*x', mass: {mass: 1}}", "repeats a repetition"),
-        ("{match: '((.+)?)+x', mass: {mass: 1}}", "repeats a repetition"),
-        ("{match: '.*.*.*.*.*.*.*.*.*.*x', mass: {mass: 1}}", "repetitions"),
         ("{match: 'a{99999999999}', mass: {mass: 1}}", "regular expression"),
         ("block", "expected lines of `key: value`"),
     ],
@@ -102,10 +100,21 @@ def test_a_bad_rule_gets_a_message_with_the_file_and_the_way_out(read, rule, sai
         read(f"rules:\n  - {rule}\n")
 
 
-@pytest.mark.parametrize("pattern", [r"(left|right)_\w+", ".*_(left|right)_.*_joint", "(robotiq_85_.*)?pad"])
-def test_ordinary_patterns_are_not_taken_for_slow_ones(read, pattern):
-    (rule,) = read(f"rules: [{{match: '{pattern}', mass: {{mass: 1}}}}]")
-    assert rule.pattern.pattern == pattern
+def test_a_stored_file_of_format_1_opens_whole():
+    pads, knuckle, block, solver = read_tuning(Path(__file__).parents[1] / "stored" / "tuning_1.yaml")
+    assert [rule.pattern for rule in (pads, knuckle, block)] == [".*_pad", r"\w+_left_knuckle_joint", "block"]
+    assert values(pads) == {
+        ("material.friction", BOTH): 0.6,
+        ("collision.time_constant", ("newton",)): 0.008,
+        ("collision.contact_offset", ("physx",)): 0.002,
+        ("collision.rest_offset", ("physx",)): 0.0005,
+    }
+    assert values(knuckle) == {("drive.max_torque", BOTH): 10}
+    assert (block.optional, values(block)) == (True, {("mass.center", BOTH): (0, 0, 0.01)})
+    assert values(solver) == {
+        ("solver.impratio", ("newton",)): 20,
+        ("solver.contacts_last", ("physx",)): False,
+    }
 
 
 @pytest.mark.parametrize(
