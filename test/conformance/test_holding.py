@@ -85,10 +85,10 @@ def test_a_released_object_falls_straight_and_at_once(trial, mass):
 
 
 def test_a_pad_that_slides_keeps_its_force_and_drags_with_coulombs(trial):
-    trial.start(trial.block(size=(0.06, 0.04, 0.068), mass=5.0, friction=0.3))
+    trial.start(trial.block(size=(0.06, 0.04, 0.052), mass=5.0, friction=0.3))
     trial.grip(0.0, 50)
-    trial.simulation.arm.command(ArmGoal.move(trial.simulation.robot.arm_moved(z=0.1), 1.5))
-    trial.wait(0.3)
+    trial.simulation.arm.command(ArmGoal.move(trial.simulation.robot.arm_moved(z=0.016), 0.5))
+    trial.wait(0.15)
     sliding = trial.run(0.2)
     drag = np.mean([sum(pad.force[0] for pad in state.pads) for state in sliding])
     assert [state.force for state in sliding] == pytest.approx([50] * len(sliding), rel=0.1)

@@ -13,8 +13,6 @@ from robotiq_sim_bridge.stage.authoring import Attributes
 CONTACT_OFFSET = 0.002  # m
 LIGHT_MASS = 0.08  # kg. A lighter object's contacts are springs.
 LIGHT_STIFFNESS, LIGHT_DAMPING = 2e8, 4e3  # N/m and N·s/m at each point, for each kg of it
-_LEAST_DAMPING = 22.0  # N·s/m. With less, a tiny part rings between the pads. With much more, a plate does.
-_FIRM_BELOW = 0.02  # kg. On the pads' softer rubber, the force on a wide block this light wanders by 15 %.
 # The pads' arc wedges a wide object against the table. On a hard one it slips, and the force jerks.
 # On a soft one a heavy, narrow object topples. So the scene's lightest object says how firm it may be.
 TABLE_GAINS = {  # From this mass in kg: stiffness in N/m, and damping in N·s/m.
@@ -40,13 +38,13 @@ def tune_table(stage: Usd.Stage) -> None:
     gains = TABLE_GAINS[max(mass for mass in TABLE_GAINS if mass <= lightest)]
     material = stage.GetPrimAtPath(f"{paths.TABLE}_material")
     soften(material, *gains)
-    _combine_springs(material, stiffness="max", damping="max")  # On its own damping, a light object bounces.
+    _combine_springs(material, damping="max")  # On its own damping, a light object bounces.
 
 
 def tune_light(material: Usd.Prim, mass: float) -> None:
     """Against a hard contact, a light object bounces between its neighbours in each substep, and escapes."""
-    soften(material, LIGHT_STIFFNESS * mass, max(LIGHT_DAMPING * mass, _LEAST_DAMPING))
-    _combine_springs(material, stiffness="min" if mass < _FIRM_BELOW else "max", damping="min")
+    soften(material, LIGHT_STIFFNESS * mass, LIGHT_DAMPING * mass)
+    _combine_springs(material, damping="min")
 
 
 def defer_friction(material: Usd.Prim) -> None:
@@ -92,10 +90,10 @@ def set_offsets(collider: Usd.Prim, rest_offset: float) -> None:
     authoring.apply(collider, ["PhysxCollisionAPI"], offsets)
 
 
-def _combine_springs(material: Usd.Prim, stiffness: str, damping: str) -> None:
-    """PhysX keeps a stiffness as a negative restitution, so there `max` picks the softer spring."""
+def _combine_springs(material: Usd.Prim, damping: str) -> None:
+    """The softer of two springs acts. PhysX keeps a stiffness as a negative restitution, hence `max`."""
     modes: Attributes = {
-        "physxMaterial:restitutionCombineMode": ("uniform token", stiffness),
+        "physxMaterial:restitutionCombineMode": ("uniform token", "max"),
         "physxMaterial:dampingCombineMode": ("uniform token", damping),
     }
     authoring.apply(material, [], modes)
