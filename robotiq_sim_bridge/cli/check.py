@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import atexit
+import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,17 +59,23 @@ def _check(options: SimulationOptions, arguments: argparse.Namespace) -> tuple[s
             raise BridgeError(f"The group {group} needs --behavior hardware.")
 
     print("Loading the robot. The first time takes longer.")
-    simulation = Simulation(options, read_scene(arguments.scene, options.robot))
+    scene = read_scene(arguments.scene, options.robot)
+    # The experiments take place on the table, wherever the robot file has the arm start.
+    simulation = Simulation(dataclasses.replace(options, robot=options.robot.at_default_start()), scene)
     atexit.register(simulation.close)
     simulation.tuning = without_objects(simulation.tuning)
     simulation.replace_scene(())
     options = simulation.options
-    if groups == ["encompassing"] and not options.compliant:
-        raise BridgeError("The parallel linkage does not encompass. Add --linkage compliant.")
     rows: list[Row] = []
     for number, group in enumerate(groups, 1):
         print(f"[{number}/{len(groups)}] {group} ...", flush=True)
         rows += measure(group, Trial(simulation), FULL if arguments.full else QUICK)
+
+    if not rows:
+        raise BridgeError(
+            f"This gripper has no rows in {', '.join(groups)}. Encompassing needs --linkage compliant and "
+            "stock fingertips, and twist needs fingertips that are not a mesh."
+        )
 
     page = ""
     if arguments.report:

@@ -8,15 +8,22 @@ from robotiq_sim_bridge.evaluation import carrying
 from robotiq_sim_bridge.evaluation.grip_checks import MM
 from robotiq_sim_bridge.evaluation.rows import Row, Sample, Sweep
 from robotiq_sim_bridge.evaluation.trial import Trial
-from robotiq_sim_bridge.scene.file import read_scene
 
 _NEEDED = "m·g / 2µ (N)"
 
 
+def _rated(trial: Trial, mass: float, friction: float) -> tuple[float, float]:
+    """For an arm that carries less than the gripper: a load that it lifts, which needs the same force."""
+    robot = trial.simulation.robot
+    if robot.arm.payload >= robot.gripper.payload or not 0 < robot.max_load < mass:
+        return mass, friction
+    return robot.max_load, friction * robot.max_load / mass
+
+
 def slip_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
     thresholds, heights, creeps = [], [], []
-    for mass, friction in sweep.loads:
-        series, needed = f"{mass:g} kg, µ {friction:g}", carrying.coulomb_force(mass, friction)
+    for mass, friction in (_rated(trial, *load) for load in sweep.loads):
+        series, needed = f"{mass:.2g} kg, µ {friction:.2g}", carrying.coulomb_force(mass, friction)
         thresholds.append(Sample(series, needed, carrying.slip_threshold(trial, mass, friction)))
         heights.append(
             Sample(series, needed, carrying.height_lifted(trial, mass, friction, 0.75 * needed) * MM)
@@ -34,10 +41,11 @@ def slip_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
 
 
 def payload_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
-    (payload,) = read_scene("payload", trial.simulation.robot)
+    mass, friction = _rated(trial, trial.gripper.payload, 0.3)
+    payload = trial.block(size=(trial.fit(0.06), 0.2, 0.05), mass=mass, friction=friction)
     slip = carrying.pick_and_place(trial, payload, trial.gripper.max_force).slip
-    method = "Slip of 5 kg at friction 0.3 and 235 N, lifted and carried 20 cm."
-    yield Row("rated payload", method, "mm", 1, "mass (kg)", (Sample("", payload.inertial.mass, slip * MM),))
+    method = f"Slip of {mass:.2g} kg at friction {friction:.2g} and 235 N, lifted and carried 20 cm."
+    yield Row("rated payload", method, "mm", 1, "mass (kg)", (Sample("", mass, slip * MM),))
 
 
 def shaking_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:

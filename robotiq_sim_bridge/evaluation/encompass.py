@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from robotiq_sim_bridge.control.gripper.goal import GripOutcome
 from robotiq_sim_bridge.evaluation.trial import Trial
+from robotiq_sim_bridge.robot.gripper import BASE_LINK
+from robotiq_sim_bridge.robot.robot import build_robot
 from robotiq_sim_bridge.scene.file import read_scene
 
 
@@ -21,7 +23,10 @@ class Wrap:
 
 
 def wrap(trial: Trial, force: float) -> Wrap:
-    trial.start(*read_scene("cylinder", trial.simulation.robot))
+    # The scene is laid out for the default robot, so its cylinder is moved along with the gripper.
+    default, robot = build_robot(trial.gripper.fingertip.name), trial.simulation.robot
+    shift = robot.start_poses()[BASE_LINK] @ default.start_poses()[BASE_LINK].inverse()
+    trial.start(*(replace(item, pose=shift @ item.pose) for item in read_scene("cylinder", default)))
     outcome = trial.grip(0.0, force).result.outcome
     gripped = trial.wait(0.3)
     carried = trial.move(0.8, z=0.1)

@@ -22,7 +22,9 @@ def firmware_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
     weakest = trial.gripper.min_force
     firmer = [force for force in sweep.forces if force > weakest]
 
-    pried = tuple(Sample("", width * MM, pried_open(trial, width) * MM) for width in (0.01, 0.04, 0.07))
+    pried = tuple(
+        Sample("", width * MM, pried_open(trial, width) * MM) for width in map(trial.fit, (0.01, 0.04, 0.07))
+    )
     method = f"How far {_LOAD:g} N on a held block, against one finger, turns the motor of a 20 N grip back."
     yield Row("self-locking", method, "mm", trial.gripper.position_resolution * MM, _WIDTH, pried)
     lost = tuple(Sample("", force, 100 * loosened(trial, force)) for force in firmer)
@@ -35,12 +37,12 @@ def firmware_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
         errors.append(Sample("", force, 100 * abs(history[-1].force / force - 1) if unnoticed else math.inf))
     method = "The force's error on a 30 mm block, once a 40 mm one has left the grip. gOBJ has to stay 2."
     yield Row("re-grasp", method, "%", 5, _FORCE, tuple(errors))
-    travel = Sample("", weakest, (0.04 - after_slip(trial, weakest)[-1].gap) * MM)
+    travel = Sample("", weakest, (trial.fit(0.04) - after_slip(trial, weakest)[-1].gap) * MM)
     yield Row(
         "no re-grasp at rFR 0", "How far the fingers follow in that case.", "mm", 1.5, _FORCE, (travel,)
     )
 
-    expected = {0.001: False, 0.003: True, 0.04: True, trial.open_gap - 0.002: True}
+    expected = {0.001: False, 0.003: True, trial.fit(0.04): True, trial.open_gap - 0.002: True}
     wrong = tuple(Sample("", width * MM, detected(trial, width) != seen) for width, seen in expected.items())
     method = "Whether gOBJ is wrong for a held block. It is 2 from gPO 5 to 225, and 3 for a 1 mm plate."
     yield Row("detection band", method, "wrong", 0, _WIDTH, wrong)
@@ -65,14 +67,16 @@ def loosened(trial: Trial, force: float) -> float:
     """As a share of the force. The request has another position, or the firmware would ignore it."""
     trial.start(trial.floating_block())
     trial.grip(0.0, force)
-    history = trial.grip(0.01, trial.gripper.min_force).history + trial.run(0.5)
+    history = trial.grip(trial.fit(0.01), trial.gripper.min_force).history + trial.run(0.5)
     return 1 - min(state.force for state in history) / force
 
 
 def after_slip(trial: Trial, force: float) -> list[Snapshot]:
     """The states after a gripped block has given way to a narrower one."""
-    wide, aside = trial.floating_block(0.04), (0.2, -0.3, 0.2)
-    trial.start(wide, trial.block(name="narrow", size=(0.03, 0.03, 0.03), position=aside, gravity=False))
+    wide, aside = trial.floating_block(), (0.2, -0.3, 0.2)
+    trial.start(
+        wide, trial.block(name="narrow", size=(trial.fit(0.03), 0.03, 0.03), position=aside, gravity=False)
+    )
     trial.grip(0.0, force)
     trial.simulation.set_object_state("block", Pose((0.2, 0.3, 0.2)))
     trial.simulation.set_object_state("narrow", wide.pose)

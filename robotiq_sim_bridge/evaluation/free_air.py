@@ -19,7 +19,7 @@ _LONGEST_SLICE = 0.5  # s
 def speeds(trial: Trial, force: float, speed: float) -> list[float]:
     """The gap's rate over each fifth of the way from 70 to 15 mm and back. A slow fifth is only sampled."""
     trial.start()
-    edges = np.linspace(WIDE, NARROW, _SLICES + 1).tolist()
+    edges = np.linspace(trial.fit(WIDE), trial.fit(NARROW), _SLICES + 1).tolist()
     closing = _stroke(trial, edges, 0.0, force, speed)
     trial.grip(0.0, force)
     return closing + _stroke(trial, edges[::-1], trial.open_gap, force, speed)

@@ -12,6 +12,7 @@ from robotiq_sim_bridge.evaluation.encompass import wrap
 from robotiq_sim_bridge.evaluation.pinch import Pinch, impact_peak, pinch
 from robotiq_sim_bridge.evaluation.rows import Row, Sample, Sweep
 from robotiq_sim_bridge.evaluation.trial import Trial
+from robotiq_sim_bridge.robot.gripper import FINGERTIPS
 
 MM = 1000.0
 _WIDTH, _FORCE, _SPEED = "width (mm)", "force (N)", "speed (mm/s)"
@@ -23,7 +24,7 @@ def pinch_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
     floating: dict[tuple[float, float], Pinch] = {}
     standing: dict[tuple[float, float], Pinch] = {}
     for row, listed in enumerate(sweep.widths):
-        width = min(listed, trial.open_gap - _MARGIN)
+        width = min(trial.fit(listed), trial.open_gap - _MARGIN)
         for pinches, block in ((floating, trial.floating_block(width)), (standing, trial.block(width))):
             for column, force in enumerate(sweep.forces):
                 speed = sweep.speeds[(row + column) % len(sweep.speeds)]
@@ -72,7 +73,7 @@ def speed_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
 
 
 def position_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
-    inwards = [min(width, trial.open_gap) for width in reversed(sweep.widths)]
+    inwards = [min(trial.fit(width), trial.open_gap) for width in reversed(sweep.widths)]
     gaps = [*inwards, 0.0, *reversed(inwards), trial.open_gap]
     samples = []
     for force, speed in itertools.product(
@@ -88,7 +89,7 @@ def position_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
 def impact_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
     samples = tuple(
         Sample(f"{width * MM:g} mm", speed * MM, impact_peak(trial, width, trial.gripper.min_force, speed))
-        for width in (0.01, 0.04, 0.07)
+        for width in map(trial.fit, (0.01, 0.04, 0.07))
         for speed in sweep.speeds
     )
     method = "The highest force in any physics step of a 20 N grip on a rigid 100 g block."
@@ -107,7 +108,7 @@ def parallelism_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
 
 
 def encompassing_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
-    if not trial.simulation.options.compliant:
+    if not trial.simulation.options.compliant or trial.gripper.fingertip.name not in FINGERTIPS:
         return
     wraps = {force: wrap(trial, force) for force in sweep.forces}
     curl, slip, after = [], [], []

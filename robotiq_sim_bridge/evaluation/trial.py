@@ -17,6 +17,8 @@ from robotiq_sim_bridge.scene.scene import SceneObject
 from robotiq_sim_bridge.simulation.simulation import Simulation
 from robotiq_sim_bridge.simulation.snapshot import Snapshot
 
+_STOCK_OPENING = 0.078  # m. The tactile fingertips open to just over this.
+
 
 @dataclass(frozen=True)
 class Grip:
@@ -31,6 +33,10 @@ class Trial:
         self.gripper = simulation.robot.gripper
         self.open_gap = simulation.rig.linkage.open_gap
 
+    def fit(self, width: float) -> float:
+        """A width for the stock fingertips, scaled down for ones that open less far."""
+        return width * min(self.open_gap / _STOCK_OPENING, 1.0)
+
     def start(self, *objects: SceneObject) -> None:
         """Begins afresh, with these objects."""
         if objects == self.simulation.scene:
@@ -40,13 +46,14 @@ class Trial:
         self.simulation.gripper.take_results()
         self.simulation.arm.take_results()
 
-    def block(self, width: float = 0.04, **fields: Any) -> SceneObject:
+    def block(self, width: float | None = None, **fields: Any) -> SceneObject:
         """A box between the fingers, standing on the table unless `fields` say otherwise."""
+        width = width or self.fit(0.04)
         return build_object(self.simulation.robot, **{"size": (width, 0.04, 0.04), **fields})
 
-    def floating_block(self, width: float = 0.04, **fields: Any) -> SceneObject:
+    def floating_block(self, width: float | None = None, **fields: Any) -> SceneObject:
         """A weightless box that will touch nothing but the middle of each pad."""
-        linkage = self.simulation.rig.linkage
+        linkage, width = self.simulation.rig.linkage, width or self.fit(0.04)
         x, y, _ = self.simulation.robot.start_poses()[gripper.GRASP_FRAME].position
         self.start(*self.simulation.scene)
         height = self.link_pose(self.simulation.snapshot(), gripper.PADS[0]).position[2]

@@ -31,7 +31,7 @@ class Patch(NamedTuple):
 
 def patches(trial: Trial, mass: float = 0.2, friction: float = 0.8) -> dict[str, Patch]:
     tip = trial.gripper.fingertip
-    length = tip.end - tip.start
+    length, width = tip.end - tip.start, trial.fit(_WIDTH)
 
     def item(shape: str, *size: float, mass: float = mass) -> SceneObject:
         aside = (0.0, 0.0, 5.0)  # Until the gripper is clear of the table.
@@ -39,11 +39,11 @@ def patches(trial: Trial, mass: float = 0.2, friction: float = 0.8) -> dict[str,
             shape=shape, size=size, mass=mass, friction=friction, position=aside, gravity=False
         )
 
-    block = item("box", _WIDTH, tip.width + 2 * _OVERHANG, length + 2 * _OVERHANG)
+    block = item("box", width, tip.width + 2 * _OVERHANG, length + 2 * _OVERHANG)
     lowered, lying = Pose((0.0, 0.0, length / 2 + _OVERHANG)), Pose.about((1, 0, 0), math.pi / 2)
-    rod = item("cylinder", _WIDTH, 2 * tip.width)
+    rod = item("cylinder", width, 2 * tip.width)
     # A light ball creeps round well below the torque at which it spins free, which is what is measured here.
-    ball = item("sphere", _WIDTH, mass=5 * mass)
+    ball = item("sphere", width, mass=5 * mass)
     return {
         "whole pad": Patch(block, Pose(), rectangle_twist_radius(length, tip.width)),
         "half pad": Patch(block, lowered, rectangle_twist_radius(length / 2, tip.width)),
@@ -59,7 +59,7 @@ def twist_held(trial: Trial, patch: Patch, force: float) -> float:
     raised = trial.move(0.3, z=0.04)
     base = trial.link_pose(raised, BASE_LINK)
     _, _, reach = base.inverse().transform(trial.link_pose(raised, PADS[0]).position)
-    middle = base @ Pose((0.0, 0.0, reach + linkage.advance(linkage.angle(_WIDTH))))
+    middle = base @ Pose((0.0, 0.0, reach + linkage.advance(linkage.angle(trial.fit(_WIDTH)))))
     simulation.set_object_state(patch.item.name, middle @ patch.pose)
     trial.grip(0.0, force)
     gripped = Pose.from_row(trial.wait(0.1).object_poses[0].tolist())
@@ -75,6 +75,8 @@ def twist_held(trial: Trial, patch: Patch, force: float) -> float:
 
 
 def twist_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
+    if trial.gripper.fingertip.shape:  # Its patches are not rectangles.
+        return
     for name, patch in patches(trial).items():
         samples = []
         for force in sweep.twist_forces:

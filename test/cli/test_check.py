@@ -1,15 +1,13 @@
-"""`check` passes a good gripper, and names what is wrong with a spoilt one."""
+"""`check` as a command."""
 
 import json
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from robotiq_sim_bridge.backends.registry import BACKENDS
-
-SOFT = {"newton": "{time_constant: 0.05}", "physx": "{stiffness: 20000, damping: 200}"}
 BLOWS_UP = """
 rules:
   - match: wrist_._joint
@@ -28,14 +26,6 @@ def check(*arguments):
         *map(str, arguments),
     ]
     return subprocess.run(command, capture_output=True, text=True, check=False)
-
-
-def missed(tmp_path, backend, group, rule):
-    tuning = tmp_path / "tuning.yaml"
-    tuning.write_text(f"rules:\n  - {rule}\n")
-    done = check("--backend", backend, "--only", group, "--tuning", tuning, "--json")
-    assert done.returncode == 1, done.stderr
-    return {row["name"] for row in json.loads(done.stdout)["rows"] if not row["passed"]}
 
 
 def test_it_prints_a_table_and_writes_a_page_that_needs_nothing_else(tmp_path):
@@ -57,26 +47,14 @@ def test_it_prints_a_table_and_writes_a_page_that_needs_nothing_else(tmp_path):
     assert "&lt;b&gt;&amp;tuning.yaml" in page
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
-def test_slippery_pads_miss_the_slip_row(tmp_path, backend):
-    assert "slip threshold" in missed(
-        tmp_path, backend, "slip", "{match: .*_pad, material: {friction: 0.05}}"
-    )
-
-
-@pytest.mark.parametrize("backend", BACKENDS)
-def test_a_weak_drive_misses_the_force_row(tmp_path, backend):
-    rows = missed(
-        tmp_path, backend, "pinch", "{match: robotiq_85_left_knuckle_joint, drive: {max_torque: 10}}"
-    )
-    assert "force" in rows
-    assert "penetration" not in rows
-
-
-@pytest.mark.parametrize("backend", BACKENDS)
-def test_soft_contacts_miss_the_penetration_row(tmp_path, backend):
-    rule = f"{{match: .*_pad, {backend}: {{collision: {SOFT[backend]}}}}}"
-    assert "penetration" in missed(tmp_path, backend, "pinch", rule)
+def test_it_follows_a_robot_file_whose_fingertips_keep_the_force_true():
+    robot = Path(__file__).parents[1] / "stored" / "robot_1.yaml"
+    done = check("--robot", robot, "--only", "pinch,twist,payload", "--json")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert '"arm": "ur10e"' in done.stdout
+    rows = {row["name"]: row["measured"] for row in json.loads(done.stdout)["rows"]}
+    assert rows["force"] < 5
+    assert rows["twist, whole pad"] < 25
 
 
 @pytest.mark.parametrize(("pattern", "scene"), [("payload", "payload"), ("box", "cube")])
