@@ -102,7 +102,7 @@ class Feeder:
         path = SampledPath(curve, self._limits)
         if fault := overspeed(path.top_speeds, self._max_speeds):
             self._too_fast(fault, "The trajectory", self._plant.warn if goal.id else self._warn_once)
-        if path.is_harsh():
+        if path.is_harsh(state[JOINTS:]):
             curve = path.slowed(state[JOINTS:])
         start, measured = curve.sample(np.zeros(1))[0], self._servo.measured
         execution = Execution(goal, curve.rest[:JOINTS].tolist(), curve.end_time, tick, streamed=False)

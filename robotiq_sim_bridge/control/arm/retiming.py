@@ -15,6 +15,8 @@ from robotiq_sim_bridge.robot.arm import ARM_JOINTS
 _SAMPLES, _MOST_IN_A_SEGMENT = 4096, 32
 _ROUNDING = 1.005  # A planner's points at the very limit give a curve that passes it by a little.
 _CORNER = 0.3  # rad/s by which a joint's velocity may step where the path turns
+_JOLT = 1.5 * BRAKING  # rad/s², of the three large joints
+_FAST_WRIST = 0.7  # of its limit
 _TINY = 1e-12
 
 
@@ -31,10 +33,16 @@ class SampledPath:
         self._velocities = self._chords / self._spans[:, None]
         self.top_speeds: list[float] = np.abs(self._velocities).max(axis=0, initial=0.0).tolist()
 
-    def is_harsh(self) -> bool:
-        """Whether it leaves the servo no speed to spare, or reverses so that a load would fling the wrist."""
-        steps = np.abs(np.diff(self._velocities, axis=0))
-        return bool((self.top_speeds > CRUISE * self._max_speeds).any() or (steps > self._max_speeds).any())
+    def is_harsh(self, velocities: Array) -> bool:
+        """Whether following it as timed, from these velocities, could take a joint past its limit.
+
+        It may leave the servo no speed to spare. Or it may jolt the arm, so that a load flings the wrist.
+        """
+        shares = self.top_speeds / self._max_speeds
+        steps = np.abs(np.diff(np.vstack((velocities, self._velocities, np.zeros(JOINTS))), axis=0))
+        jolts = steps[:, :3].max(axis=1) > _JOLT * np.append(self._spans, self._spans[-1:].sum())
+        reverses = (steps[1:] > self._max_speeds).any()
+        return bool(shares.max() > CRUISE or reverses or (shares[3:].max() > _FAST_WRIST and jolts.any()))
 
     def slowed(self, velocities: Array) -> Spline:
         """The same path, nowhere faster, with ramps from these velocities, at corners and to rest.
