@@ -128,6 +128,8 @@ class GripperController:
         path = KnucklePath(trajectory, self._fingers.reading.angle, self._force(trajectory.force))
         if self._begin(trajectory.id, path.duration):
             self._path = path
+            if trajectory.delay > 0:  # The move that it replaces must not go on until then.
+                self._firmware.stop_here()
 
     def _advance(self, path: KnucklePath) -> None:
         if path.strayed(self._fingers.reading.angle):

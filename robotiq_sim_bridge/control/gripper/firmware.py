@@ -158,7 +158,7 @@ class Firmware:
                 self._travel(self._legs[0], self._counts.speed(FULL))
                 return
             self.activation = Activation.COMPLETE
-        waiting = self.command.go_to and self._detection is Detection.MOVING
+        waiting = self.command.go_to and (self._detection is Detection.MOVING or self._regrasping)
         if waiting and self.activation is Activation.COMPLETE:
             self._begin_move()
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from action_msgs.msg import GoalStatus
-from builtin_interfaces.msg import Duration, Time
 from control_msgs.action import FollowJointTrajectory
 from rclpy.node import Node
 from trajectory_msgs.msg import JointTrajectoryPoint
@@ -15,6 +14,7 @@ from robotiq_sim_bridge.control.gripper.goal import OFF_PATH, GripOutcome, GripR
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.robot.gripper import DRIVEN_JOINT
 from robotiq_sim_bridge.robot.robot import DRIVEN, PUBLISHED_JOINTS
+from robotiq_sim_bridge.ros.arm.messages import seconds
 from robotiq_sim_bridge.ros.goal_server import GoalServer
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
 from robotiq_sim_bridge.session.messages import Sample
@@ -45,13 +45,13 @@ class TrajectoryAction(GoalServer[GripTrajectory, GripResult]):
                     f"points[{index}] needs one position for each joint, and one effort or none."
                 )
         column = joints.index(self._joint)
-        times = tuple(_seconds(point.time_from_start) for point in points)
+        times = tuple(seconds(point.time_from_start) for point in points)
         goal = GripTrajectory(
             goal_id,
             times,
             tuple(point.positions[column] for point in points),
             force=points[-1].effort[column] if points[-1].effort else 0.0,
-            delay=self._delay(_seconds(request.trajectory.header.stamp), times[-1]),
+            delay=self._delay(seconds(request.trajectory.header.stamp), times[-1]),
             path_tolerance=self._tolerance(request.path_tolerance),
             goal_tolerance=self._tolerance(request.goal_tolerance),
         )
@@ -89,14 +89,10 @@ class TrajectoryAction(GoalServer[GripTrajectory, GripResult]):
         return next((each.position for each in tolerances if each.name == self._joint), 0.0)
 
     def _delay(self, stamp: float, duration: float) -> float:
-        now = _seconds(self.simulation.stamp(self.simulation.view.snapshot.time))
+        now = seconds(self.simulation.stamp(self.simulation.view.snapshot.time))
         if stamp and not -duration <= stamp - now <= _ANOTHER_CLOCK:
             raise BridgeError(
                 f"Its header.stamp is {stamp:.3f} s, and the time is {now:.3f} s. Leave it zero to start at "
                 "once, or give the client the same use_sim_time as the bridge."
             )
         return stamp and stamp - now
-
-
-def _seconds(time: Time | Duration) -> float:
-    return float(time.sec + time.nanosec / 1e9)

@@ -9,6 +9,7 @@ from robotiq_sim_bridge.control.gripper.goal import (
     ConfigureGripper,
     GripGoal,
     GripResult,
+    GripTrajectory,
     InjectFault,
     Reactivate,
     WriteRegisters,
@@ -142,6 +143,24 @@ def test_a_fault_keeps_what_is_held():
     fingers.controller.command(InjectFault(0, 0x0E))
     fingers.run(1)
     assert fingers.force == pytest.approx(235, rel=0.02)
+
+
+def test_the_regrasp_goes_on_after_a_fault_that_passes():
+    fingers = holding()
+    fingers.controller.command(InjectFault(0, 0x08))
+    fingers.run(2.5)
+    fingers.width = 0.03
+    assert (fingers.run(1).detection, fingers.force) == (2, pytest.approx(104, rel=0.02))
+
+
+@pytest.mark.parametrize("behavior", ["ideal", "hardware"])
+def test_a_trajectory_that_starts_later_stops_the_move_that_it_replaces(behavior):
+    fingers = Fingers(behavior=behavior)
+    fingers.controller.command(GripGoal(1, 0.0))
+    midway = fingers.run(0.2).position
+    fingers.controller.command(GripTrajectory(2, (0.5,), (0.0,), delay=1.0))
+    assert fingers.run(0.9).position == pytest.approx(midway, abs=1)
+    assert fingers.run(1).position == 3
 
 
 @pytest.mark.parametrize(
