@@ -10,6 +10,7 @@ correction takes that push out of the contact's reference acceleration, which le
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import compress
 from math import hypot
@@ -25,7 +26,7 @@ Step = Callable[[mujoco.MjModel, mujoco.MjData], None]
 
 MEAN_RADIUS = 0.53
 """Of an evenly pressed rectangle, as a share of its corners' radius: 0.50 for a line, 0.54 for a square."""
-_LOADED = 0.45  # The share of its friction that a corner may use. Below it, a point drawn in would hold too.
+_MARGIN = 0.85  # The share of its friction that a patch may need before it counts as near to slipping.
 _SLIDING = 1e-3  # m/s
 _ELLIPTIC = int(mujoco.mjtCone.mjCONE_ELLIPTIC)
 
@@ -39,21 +40,34 @@ def choose_step(model: mujoco.MjModel, data: mujoco.MjData) -> Step:
     if not any(dampings):
         return mujoco.mj_step
     if model.opt.cone != _ELLIPTIC:  # A pyramid's rows are not the normal and the friction.
-        return step_loaded
-    forces, speeds, step = data.efc_force.data, data.efc_vel.data, mujoco.mj_step
-    for row, friction in compress(
-        zip(contacts.efc_address.data, contacts.friction[:, 0].data, strict=True), dampings
+        return step_twisting
+    forces, speeds, loaded = data.efc_force.data, data.efc_vel.data, False
+    rows, frictions = contacts.efc_address.data, contacts.friction[:, 0].data
+    for row, friction in compress(zip(rows, frictions, strict=True), dampings):
+        if row >= 0:
+            if hypot(speeds[row + 1], speeds[row + 2]) > _SLIDING:
+                return step_sliding
+            limit = _MARGIN * MEAN_RADIUS * friction * forces[row]
+            loaded = loaded or hypot(forces[row + 1], forces[row + 2]) > limit
+    if not loaded:
+        return mujoco.mj_step
+    patches = defaultdict(list)
+    for row, friction, (a, b) in compress(
+        zip(rows, frictions, contacts.geom.tolist(), strict=True), dampings
     ):
-        if row < 0:
-            continue
-        if hypot(speeds[row + 1], speeds[row + 2]) > _SLIDING:
-            return step_sliding
-        if hypot(forces[row + 1], forces[row + 2]) > _LOADED * friction * forces[row]:
-            step = step_loaded
-    return step
+        if row >= 0 and forces[row] > 0:
+            patches[a, b].append((friction * forces[row], complex(forces[row + 1], forces[row + 2])))
+    return step_twisting if any(map(_near_twisting, patches.values())) else mujoco.mj_step
 
 
-def step_loaded(model: mujoco.MjModel, data: mujoco.MjData) -> None:
+def _near_twisting(points: list[tuple[float, complex]]) -> bool:
+    """For each point of a patch: the most friction that it can bear, and the vector that it does bear."""
+    limit, shear = sum(most for most, _ in points), sum(force for _, force in points)
+    twist = sum(abs(force - shear * most / limit) for most, force in points) / MEAN_RADIUS
+    return twist > (1 - _MARGIN) * limit and hypot(abs(shear), twist) > _MARGIN * limit
+
+
+def step_twisting(model: mujoco.MjModel, data: mujoco.MjData) -> None:
     _begin_step(model, data)
     mujoco.mj_step2(model, data)
 
