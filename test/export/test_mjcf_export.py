@@ -82,9 +82,10 @@ def test_it_lifts_as_the_running_model_does(exported, choices, built, model, mon
     options, scene = inputs_of(exported, **choices)
     own = grip_and_lift(options, scene)
     copy = mujoco.MjModel.from_xml_path(str(exported / "cell.xml"))
-    monkeypatch.setattr(
-        NewtonEngine, "_compile", lambda *_: CompiledModel(copy, built.bodies, built.joints, {})
-    )
+    colliding = np.flatnonzero(copy.geom_group != 2).tolist()
+    colliders = {path: colliding[geom] for path, geom in built.colliders.items()}
+    reloaded = CompiledModel(copy, built.bodies, built.joints, colliders)
+    monkeypatch.setattr(NewtonEngine, "_compile", lambda *_: reloaded)
     state = grip_and_lift(options, scene)
     assert state.force == pytest.approx(60, rel=0.05)
     assert state.object_poses[0, 2] == pytest.approx(0.07, abs=0.002)
@@ -111,7 +112,7 @@ def test_it_is_tuned_and_has_the_meshes(model, choices):
     assert np.isclose(model.body_mass, TUNED_MASS).sum() == 2
     links = build_robot().arm.links if choices["gripper_usd"] else build_robot().tree.links
     drawn = {model.body(body).name for body in model.geom_bodyid[model.geom_group == 2]}
-    assert drawn == {link.name for link in links if link.visuals}
+    assert drawn == {link.name for link in links if link.visuals} | {"wedge"}
     (visual,) = next(link.visuals for link in links if link.name == "forearm_link")
     source = trimesh.load_mesh(mesh_root() / visual.geometry.path, skip_materials=True).vertices
     expected = source @ visual.pose.rotation_matrix().T + visual.pose.position
