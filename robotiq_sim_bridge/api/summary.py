@@ -31,6 +31,8 @@ def summary(cell: Cell) -> str:
         rows.append((f"object {item.name}", _pose(Pose.from_row(row))))
     for first, second, force, position, _ in sorted(contacts, key=lambda contact: -contact.force):
         rows.append(("contact", f"{first} and {second}: {force:.1f} N at {_vector(position, 4)} m"))
+    if snapshot.arm.crash:
+        rows.append(("crash", snapshot.arm.crash))
     if not contacts:
         rows.append(("ended", session.failure) if session.failure else ("contacts", "none"))
     return columns(rows)

@@ -69,8 +69,7 @@ class Bridge:
         else:
             node.report("The simulation control services are off: simulation_interfaces is missing.")
         serve_arm(node, simulation)
-        for action in serve_gripper(node, simulation):
-            simulation.on_frame(lambda _, sample, action=action: action.publish_feedback(sample))  # type: ignore[misc]
+        serve_gripper(node, simulation)
         warn_of_mismatched_clients(node, simulation.settings)
         self._spinning = True
 
@@ -103,9 +102,8 @@ class Bridge:
         while self._spinning:
             try:
                 self._executor.spin_once()
-            except (
-                Exception
-            ) as error:  # One request must not end the bridge. Its client may simply have gone.
+            except Exception as error:
+                # One request must not end the bridge. Its client may simply have gone.
                 where = traceback.extract_tb(error.__traceback__)[-1]
                 self._node.warn(f"A request went unanswered: {error!r}, at {where.filename}:{where.lineno}.")
 
@@ -115,9 +113,7 @@ class Bridge:
             return f"{command} grip --gap 0 --force 60" + (
                 f" --namespace {namespace[1:]}" if namespace else ""
             )
-        action, closed = (
-            GripperNames.of(settings).command,
-            0.8 * (settings.position_unit == "joint"),
-        )
+        action = GripperNames.of(settings).command
+        closed = 0.8 if settings.position_unit == "joint" else 0.0
         goal = f"{{command: {{position: {closed}, max_effort: 60.0}}}}"
         return f"ros2 action send_goal {namespace}/{action} control_msgs/action/GripperCommand '{goal}'"

@@ -21,9 +21,8 @@ def own_domain() -> Iterator[int]:
     for domain in random.SystemRandom().sample(_DOMAINS, len(_DOMAINS)):
         with socket.socket(socket.AF_UNIX) as lock:
             try:
-                lock.bind(
-                    f"\0robotiq_sim_bridge domain {domain}"
-                )  # The kernel frees it when its holder dies.
+                # The kernel frees this name when its holder dies.
+                lock.bind(f"\0robotiq_sim_bridge domain {domain}")
             except OSError:
                 continue
             if str(domain) != os.environ.get("ROS_DOMAIN_ID") and not _has_participants(domain):

@@ -15,10 +15,10 @@ from robotiq_sim_bridge.ros.gripper.status import publish_status
 from robotiq_sim_bridge.ros.gripper.trajectory_action import TrajectoryAction
 from robotiq_sim_bridge.ros.names import GripperNames
 from robotiq_sim_bridge.ros.remote_simulation import RemoteSimulation
+from robotiq_sim_bridge.session.messages import Sample
 
 
-def serve_gripper(node: Node, simulation: RemoteSimulation) -> list[GoalServer[Any, Any]]:
-    """Returns the actions, whose feedback the caller publishes."""
+def serve_gripper(node: Node, simulation: RemoteSimulation) -> None:
     names = GripperNames.of(simulation.settings)
     LiveParameters(node, simulation)
     publish_status(node, simulation)
@@ -30,4 +30,9 @@ def serve_gripper(node: Node, simulation: RemoteSimulation) -> list[GoalServer[A
     ]
     if parallel_type := parallel_action_type(simulation.settings.gripper_action):
         actions.append(ParallelAction(node, simulation, parallel_type, names.parallel))
-    return actions
+
+    def publish_feedback(_: object, sample: Sample) -> None:
+        for action in actions:
+            action.publish_feedback(sample)
+
+    simulation.on_frame(publish_feedback)
