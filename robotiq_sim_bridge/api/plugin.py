@@ -101,8 +101,10 @@ def _robotiq_backend(request: pytest.FixtureRequest) -> str:
 def _lend(request: pytest.FixtureRequest, pool: Pool, backend: str, ros: bool) -> Iterator[Cell]:
     arguments = {**({"backend": backend} if backend else {}), **_arguments(request.node), "ros": ros}
     with pool.lend(arguments) as cell:
-        vars(request.node).setdefault("_robotiq_cells", []).append((pool, cell))
+        lent = vars(request.node).setdefault("_robotiq_cells", [])
+        lent.append((pool, cell))
         yield cell
+        lent.remove((pool, cell))
 
 
 def _backends(config: pytest.Config) -> list[str]:

@@ -22,7 +22,8 @@ from robotiq_sim_bridge.session.framing import Decoder
 from robotiq_sim_bridge.session.messages import Logged, Message, Ready, Sample
 from robotiq_sim_bridge.settings import Settings
 
-_PIECE = 1 << 20  # bytes. A pipe of this size holds some seconds, so a busy recorder holds up no step.
+_PIPE_SIZE = 1 << 20  # bytes. That is some seconds of states, so a busy recorder holds up no step.
+_PIECE = 1 << 16
 _FLUSH_PERIOD = 0.5  # s of wall time
 _READ_PERIOD = 0.02  # s. Waking for every sample would cost more than converting it.
 
@@ -35,10 +36,11 @@ def follow(owner: int, settings: Mapping[str, Any], meshes: str, file: str) -> N
         link.sendall(os.fsencode(pipe))
     with open(pipe, "rb", buffering=0) as journal:
         with contextlib.suppress(OSError):  # The system may allow only less.
-            fcntl.fcntl(journal, fcntl.F_SETPIPE_SZ, _PIECE)
+            fcntl.fcntl(journal, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
 
         def read() -> bytes | None:
-            time.sleep(_READ_PERIOD)
+            if not select.select([journal], [], [], 0)[0]:
+                time.sleep(_READ_PERIOD)
             return journal.read(_PIECE) if select.select([journal], [], [], _FLUSH_PERIOD)[0] else None
 
         _write(_messages(read), Settings(**settings), Path(meshes), file)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 import re
+import struct
 import textwrap
 from typing import Any
 
@@ -40,6 +41,13 @@ class Events:
         """For each request that awaits its answer, the number that the log calls it by."""
 
     def write(self, message: Any) -> None:
+        """The journal has each request as it came, before the simulation checked it."""
+        try:
+            self._write(message)
+        except (ValueError, IndexError, OverflowError, struct.error):
+            self._log(f"A {type(message).__name__} that is too malformed to record.", _Log.WARN)
+
+    def _write(self, message: Any) -> None:
         match message:
             case messages.Notice(text=text):
                 self._log(text, _Log.WARN)
@@ -90,8 +98,6 @@ class Events:
         return f"Gripper to {goal.gap * 1000:.1f} mm, with {force}, at {speed}."
 
     def _arm_goal(self, goal: ArmGoal) -> str:
-        if not isinstance(goal.trajectory, Knots) and not goal.trajectory:
-            return "Arm along no points."
         knots = goal.trajectory if isinstance(goal.trajectory, Knots) else Knots.of(goal.trajectory)
         points = [
             _Point(
@@ -102,11 +108,7 @@ class Events:
         names = [self._settings.tf_prefix + name for name in ARM_JOINTS]
         trajectory = message_type("trajectory_msgs/JointTrajectory")(self._bag.header(), names, points)
         self._bag.write(f"{self._settings.arm_controller}/goal", trajectory)
-        return (
-            f"Arm to {_text(points[-1].positions)} rad, in {knots.times[-1]:.3g} s."
-            if points
-            else "Arm stop."
-        )
+        return f"Arm to {_text(points[-1].positions)} rad, in {knots.times[-1]:.3g} s."
 
     def _grip_result(self, result: GripResult) -> None:
         where = f" at {result.gap * 1000:.1f} mm and {result.force:.1f} N"
@@ -131,8 +133,7 @@ class Events:
 
 
 def _duration(seconds: float) -> Any:
-    """A goal that the simulation refuses may have any number here."""
-    return _Duration(*divmod(round(np.nan_to_num(seconds).clip(-1e9, 1e9) * 1e9), 1_000_000_000))
+    return _Duration(*divmod(round(seconds * 1e9), 1_000_000_000))
 
 
 def _text(value: Any) -> str:

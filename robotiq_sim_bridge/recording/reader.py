@@ -17,6 +17,7 @@ from rosbags.serde import SerdeError
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.recording.format import FORMAT, METADATA, absolute
 from robotiq_sim_bridge.recording.types import STORE
+from robotiq_sim_bridge.ros.names import GripperNames
 
 
 @dataclass
@@ -64,13 +65,11 @@ class Recording:
             raise BridgeError(
                 f"{file} has the format {self.facts['format']}, and this version reads {FORMAT}. Update it."
             )
-        times = self.track("/tf").times
-        if not (times and {"namespace", "gripper_controller"} <= self.facts.keys()):
+        self.names = GripperNames(self.facts.get("gripper_controller", ""))
+        if not (self.track("/tf").times and self.track(self.names.gap).times):
             raise BridgeError(f"{file} is cut short or damaged before its first state.")
-        self.start, self.end = (
-            times[0],
-            max(track.times[-1] for track in self._tracks.values() if track.times),
-        )
+        self.start = self.track("/tf").times[0]
+        self.end = max(track.times[-1] for track in self._tracks.values() if track.times)
 
     def track(self, topic: str) -> Track:
         """`topic` is in the recording's namespace, unless it starts with a slash."""

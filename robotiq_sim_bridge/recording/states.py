@@ -45,14 +45,13 @@ class States:
         self._limits = np.array([(hinges[name].lower, hinges[name].upper) for name in PUBLISHED_JOINTS]).T
         topics = (*self._names.pad_wrenches, names.WRIST_WRENCH)
         self._sensors = list(zip(topics, map(self._frame, (*PADS, "tool0")), strict=True))
-        self._markers = Markers(bag, self._object_prefix, meshes)
+        self._markers = Markers(bag, self._object_prefix)
         self._scene, self._period = ready.scene, -1
 
         bag.describe(
             backend=options.backend,
             runtime=options.runtime,
             behavior=options.behavior,
-            scene=settings.scene,
             gripper_controller=settings.gripper_controller,
         )
         urdf = robot_urdf(robot, lambda path: (meshes / path).as_uri(), self._link_prefix, settings.tf_prefix)

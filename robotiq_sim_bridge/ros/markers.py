@@ -15,18 +15,17 @@ from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from robotiq_sim_bridge.geometry.pose import IDENTITY, Array, Pose, Vector
-from robotiq_sim_bridge.geometry.shapes import Box, Collider, Cylinder, Shape, Sphere
+from robotiq_sim_bridge.geometry.shapes import Box, Collider, Shape
 from robotiq_sim_bridge.geometry.surface import triangle_corners
 from robotiq_sim_bridge.robot.tree import WORLD, MeshFile
+from robotiq_sim_bridge.ros.names import SCENE_MARKERS
 from robotiq_sim_bridge.scene.colours import TABLE_COLOUR, object_colour
+from robotiq_sim_bridge.scene.marker_shapes import TABLE_ID, marker_shape
 from robotiq_sim_bridge.scene.scene import TABLE_SIZE, Scene, SceneObject
-
-TOPIC = "scene_markers"
 
 # Many triangles or parts are slow to send, so in a crowded scene such objects take turns while they rest.
 _RESTING_AT_ONCE = 4
 _AT_REST = 1e-5
-_TABLE_ID = -1  # An object may be called table too.
 
 
 @dataclass
@@ -61,10 +60,10 @@ class MarkerPublisher:
     """
 
     def __init__(self, node: Node, frame_prefix: str) -> None:
-        self._publisher = node.create_publisher(MarkerArray, TOPIC, 10)
+        self._publisher = node.create_publisher(MarkerArray, SCENE_MARKERS, 10)
         self._prefix = frame_prefix
         self._header = Header(frame_id=WORLD)
-        self._table = self._marker("table", _TABLE_ID, Box(TABLE_SIZE), TABLE_COLOUR)
+        self._table = self._marker("table", TABLE_ID, Box(TABLE_SIZE), TABLE_COLOUR)
         self._table.pose.position.z = -TABLE_SIZE[2] / 2
         self._scene: Scene = ()
         self._drawn: dict[str, _Drawn] = {}
@@ -110,19 +109,12 @@ class MarkerPublisher:
         self, name: str, number: int, shape: Shape | MeshFile | tuple[Collider, ...], colour: Vector
     ) -> Marker:
         marker = Marker(header=self._header, ns=self._prefix + name, id=number)
-        size = (1.0, 1.0, 1.0)
-        match shape:
-            case Box(size):
-                marker.type = Marker.CUBE
-            case Cylinder(radius, length):
-                marker.type, size = Marker.CYLINDER, (2 * radius, 2 * radius, length)
-            case Sphere(radius):
-                marker.type, size = Marker.SPHERE, (2 * radius, 2 * radius, 2 * radius)
-            case MeshFile(path):
-                marker.type, marker.mesh_resource = Marker.MESH_RESOURCE, Path(path).as_uri()
-            case _:
-                marker.type = Marker.TRIANGLE_LIST
-                marker.points = _points(shape if isinstance(shape, tuple) else (Collider("", shape),))
+        kind, size = marker_shape(shape)
+        marker.type = getattr(Marker, kind)
+        if isinstance(shape, MeshFile):
+            marker.type, marker.mesh_resource = Marker.MESH_RESOURCE, Path(shape.path).as_uri()
+        elif marker.type == Marker.TRIANGLE_LIST:
+            marker.points = _points(shape if isinstance(shape, tuple) else (Collider("", shape),))
         x, y, z = map(float, size)
         marker.scale = Vector3(x=x, y=y, z=z)
         marker.color = ColorRGBA(r=colour[0], g=colour[1], b=colour[2], a=1.0)

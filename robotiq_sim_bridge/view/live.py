@@ -15,6 +15,7 @@ from viser import ViserServer
 from visualization_msgs.msg import MarkerArray
 
 from robotiq_sim_bridge.ros import names
+from robotiq_sim_bridge.scene.marker_shapes import TABLE_ID
 from robotiq_sim_bridge.settings import NODE_NAME
 from robotiq_sim_bridge.view.controls import Controls
 from robotiq_sim_bridge.view.gripper_client import GripperClient
@@ -95,9 +96,7 @@ class LivePage:
 
     def _what_runs(self) -> str:
         if self._robot_shown:
-            objects = {
-                name for name, number in self._picture.objects.markers if number == 0
-            }  # The table is 1.
+            objects = {name for name, number in self._picture.objects.markers if number != TABLE_ID}
             status = f"Connected. Objects in the scene: {len(objects)}."
         else:
             status = (

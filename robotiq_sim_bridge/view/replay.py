@@ -24,7 +24,6 @@ _STEP = 0.001  # s
 class ReplayPage:
     def __init__(self, server: ViserServer, recording: Recording, file: Path) -> None:
         self._recording, self._picture, gui = recording, Picture(server), server.gui
-        self._names = names.GripperNames(recording.facts["gripper_controller"])
         self._picture.robot.describe(recording.track(names.DESCRIPTION).message(0).data)
         self._picture.frames.note_fixed(recording.track("/tf_static").message(0))
         self._force_at = lru_cache(maxsize=1 << 16)(self._read_force)
@@ -96,7 +95,7 @@ class ReplayPage:
         picture.redraw()
 
     def _draw_panel(self, time: float) -> None:
-        track, gripper = self._recording.track, self._names
+        track, gripper = self._recording.track, self._recording.names
         left, right = (self._forces(topic, time) for topic in gripper.pad_wrenches)
         self._readings.show(
             track(gripper.gap).at(time).data, left, right, track(gripper.object_detection).at(time).data

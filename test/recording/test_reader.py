@@ -18,7 +18,7 @@ def test_format_1_opens_whole():
     assert (recording.complete, recording.start, recording.facts["backend"]) == (True, 0, "newton")
     gaps = [recording.track(GAP).at(time).data for time in (0, recording.end)]
     assert gaps == pytest.approx([0.085, 0.04], abs=0.0015)
-    assert recording.track("events").at(0).msg.startswith("#2 Gripper to 0.0 mm, with 60 N")
+    assert recording.track("events").at(0).msg.startswith("#3 Gripper to 0.0 mm, with 60 N")
 
 
 def test_a_damaged_file_gives_what_came_before_or_a_message(tmp_path):

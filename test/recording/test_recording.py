@@ -38,6 +38,8 @@ def run(tmp_path_factory):
         cell.spawn("mug", shape="cup", size=(0.06, 0.05, 0.002), position=(0.3, -0.3, 0.025))
         with pytest.raises(BridgeError):
             cell.objects["mug"].place((0.3, -0.3, -1))
+        with pytest.raises(BridgeError):
+            cell.spawn("\udc80", shape="sphere", size=0.03, position=(0.3, 0.5, 0.015))
         cell.reset()
         cell.wait(0.1)
     return file, seen
@@ -97,7 +99,13 @@ def test_goals_and_results_are_messages_and_lines_of_a_log(bag):
         "#2 Arm to (",
         "#2 ended as succeeded",
     ]
-    starts += ["#3 Spawn 'mug'", "#4 Place 'mug'", "#4 failed: The position of 'mug'", "#5 Reset"]
+    starts += [
+        "#3 Spawn 'mug'",
+        "#4 Place 'mug'",
+        "#4 failed: The position of 'mug'",
+        "A Spawn that is too malformed",
+    ]
+    starts += ["#5 failed: object", "#6 Reset"]
     lines = events(bag, "/cell/events")
     assert [line[: len(start)] for line, start in zip(lines, starts, strict=True)] == starts
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import psutil
 import pytest
+import trimesh
 from action_msgs.msg import GoalStatus, GoalStatusArray
 from bridge_client import GRIPPER, LATCHED, BridgeClient
 from bridge_process import BridgeProcess
@@ -25,7 +26,7 @@ from browser import (
 )
 from control_msgs.action import GripperCommand
 from playwright.sync_api import expect
-from simulation_interfaces.srv import DeleteEntity
+from simulation_interfaces.srv import DeleteEntity, SpawnEntity
 from std_msgs.msg import Float64
 
 GAP, FORCE, SPEED = range(3)
@@ -46,7 +47,7 @@ def wait_for_goal(bridge, *statuses):
 @contextmanager
 def bridge_in(domain, namespace, **arguments):
     with (
-        BridgeProcess(domain, {"namespace": namespace, **arguments}) as process,
+        BridgeProcess(domain, {"namespace": namespace, "publish_rate": 30, **arguments}) as process,
         BridgeClient(domain, process.wait_until_ready().log, namespace) as client,
     ):
         client.process = process
@@ -64,7 +65,7 @@ def test_the_page_draws_and_commands_each_bridge_that_comes_up(domain, tmp_path)
         with bridge_in(domain, "cell", tf_prefix="left_", gripper_controller="hand", robot=robot) as bridge:
             shows(page, "Connected. Objects in the scene: 1.")
             assert_a_typed_decimal_grips(page)
-            assert_other_clients_are_followed(bridge, page)
+            assert_other_clients_are_followed(bridge, page, tmp_path / "block.stl")
             assert_bad_numbers_are_clamped_or_refused(bridge, page)
         shows(page, "Waiting for a bridge")
         shows(page, "No readings.")
@@ -101,26 +102,33 @@ def assert_a_typed_decimal_grips(page):
     assert rods_width(picture(page)) == pytest.approx(0.04 + 0.05 + 0.0605, abs=0.005)
 
 
-def assert_other_clients_are_followed(bridge, page):
+def assert_other_clients_are_followed(bridge, page, mesh):
     bridge.send(GripperCommand, "hand/gripper_cmd", GripperCommand.Goal()).wait()
     shows(page, "At rest.")
     expect(page.get_by_text("Stalled on an object.")).to_have_count(0)
     expect(page.get_by_text("robotiq_85_left_pad")).to_have_count(0)
     bridge.succeed(DeleteEntity, "delete_entity", entity="block")
-    wait_for_picture(page, gap=0.085, block=0.0)
+    shows(page, "Objects in the scene: 0.")
+    trimesh.creation.box((0.025, 0.025, 0.05)).export(mesh)
+    bridge.succeed(
+        SpawnEntity, "spawn_entity", name="block", resource_string=f"{{shape: mesh, file: {mesh}}}"
+    )
+    wait_for_picture(page, gap=0.085, block=0.025)
 
 
 def assert_bad_numbers_are_clamped_or_refused(bridge, page):
     type_in(box(page, GAP), "-200")
+    type_in(box(page, FORCE), "70")
+    box(page, GAP).focus()
     page.reload()
     expect(page.get_by_text("250 N")).to_be_visible()
     press(page, "Go to gap")
-    shows(page, "Sent 0 mm, 60.5 N, 150 mm/s. It got there.")
+    shows(page, "Sent 0 mm, 70 N, 150 mm/s. It ended in a stall.")
     expect(box(page, GAP)).to_have_value("0")
     type_in(box(page, FORCE), "")
     press(page, "Open")
     shows(page, "Nothing was sent. Force has no number.")
-    assert bridge.next(Float64, "hand/gap").data < 0.001
+    assert bridge.next(Float64, "hand/gap").data == pytest.approx(0.025, abs=0.0015)
     type_in(box(page, FORCE), "40,5")
 
 
