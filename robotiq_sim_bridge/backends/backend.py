@@ -18,3 +18,4 @@ class Backend:
     """Of the USD attributes that no other backend reads."""
     storage: Mapping[str, Storage]
     """The tunable attributes that it has beyond plain UsdPhysics, by name."""
+    exports_mjcf: bool = False

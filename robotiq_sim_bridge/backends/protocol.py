@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from robotiq_sim_bridge.robot.arm import Arm
     from robotiq_sim_bridge.scene.scene import Scene
+    from robotiq_sim_bridge.stage.opinions import Opinions
     from robotiq_sim_bridge.stage.rig import GripperPrims
     from robotiq_sim_bridge.stage.tuning_layer import Overrides
 
@@ -55,6 +56,19 @@ class EngineInspection(Protocol):
 
     def read_alone(self, file: Path) -> Readback:
         """Loads a stage that has no arm, standalone, and reads it back."""
+
+
+class EngineExport(Protocol):
+    """A backend's `export.py`: how the exported robot holds what is its engine's."""
+
+    PREFIXES: tuple[str, ...]
+    """In lower case, of the schemas and attributes that are no plain UsdPhysics."""
+
+    def restate(self, opinions: Opinions) -> Opinions:
+        """The stage that runs, in the schemas that SimReady allows."""
+
+    def payloads(self, own: Opinions) -> dict[str, Opinions]:
+        """Splits what it lays over the plain robot, by the variant sets that enable each part."""
 
 
 class PadState(NamedTuple):

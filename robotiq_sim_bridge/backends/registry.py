@@ -1,4 +1,4 @@
-"""The backends by name. Each is a folder with a `BACKEND`, `layer.py`, `engine.py` and `inspection.py`."""
+"""The backends by name. Each is a folder with a `BACKEND`, and a module for each function here."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from robotiq_sim_bridge.backends import newton, physx
 
 if TYPE_CHECKING:
-    from robotiq_sim_bridge.backends.protocol import Engine, EngineInspection, EngineLayer
+    from robotiq_sim_bridge.backends.protocol import Engine, EngineExport, EngineInspection, EngineLayer
     from robotiq_sim_bridge.stage.options import SimulationOptions
 
 BACKENDS = {backend.name: backend for backend in (newton.BACKEND, physx.BACKEND)}
@@ -21,6 +21,10 @@ def engine_layer(backend: str) -> EngineLayer:
 
 def engine_inspection(backend: str) -> EngineInspection:
     return import_module(f"{__package__}.{backend}.inspection")
+
+
+def engine_export(backend: str) -> EngineExport:
+    return import_module(f"{__package__}.{backend}.export")
 
 
 def start_engine(options: SimulationOptions) -> Engine:

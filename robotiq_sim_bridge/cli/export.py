@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from robotiq_sim_bridge.backends.registry import BACKENDS, DEFAULT_BACKEND
 from robotiq_sim_bridge.cli.simulation_flags import add_simulation_flags, run_in_engine
 from robotiq_sim_bridge.environments.meshes import mesh_licence, mesh_root
 from robotiq_sim_bridge.errors import BridgeError
@@ -47,12 +48,12 @@ def run(arguments: argparse.Namespace) -> int:
             f"--gripper-usd can't be exported as {arguments.format}: {_ONLY_BUILT_IN[arguments.format]}. "
             "Leave the flag out, or use --format mjcf, which holds the asset as Newton built it."
         )
-    if arguments.format == "mjcf" and backend != "newton":
+    if arguments.format == "mjcf" and not BACKENDS[str(backend)].exports_mjcf:
         raise BridgeError(
             "The MJCF is the model that Newton builds. Leave --backend out, or use --format usd."
         )
     # The files are the same for each runtime, and writing them takes neither PhysX nor Isaac Sim.
-    writer = {"runtime": "standalone", "backend": "newton", "exported_backend": backend}
+    writer = {"runtime": "standalone", "backend": DEFAULT_BACKEND, "exported_backend": backend}
     print(*run_in_engine(_export, argparse.Namespace(**vars(arguments) | writer)), sep="\n")
     return 0
 

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from pxr import Usd
 
-from robotiq_sim_bridge.backends.registry import BACKENDS
-from robotiq_sim_bridge.export.opinions import Key, Opinions, read_opinions, select, shared
-from robotiq_sim_bridge.export.simready import annotate_robot, restate_for_physx, zero_pose
+from robotiq_sim_bridge.backends.registry import BACKENDS, engine_export
+from robotiq_sim_bridge.export.simready import annotate_robot, zero_pose
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import tuning_layer
 from robotiq_sim_bridge.stage.cell_stage import write_stage
+from robotiq_sim_bridge.stage.opinions import Key, Opinions, read_opinions, select, shared, without
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.tuning.file import read_tuning
 
@@ -24,8 +24,6 @@ from robotiq_sim_bridge.tuning.file import read_tuning
 LINKAGES = {"compliant": "Compliant", "parallel": "Parallel_grip"}
 _STOCK_FINGERTIPS = {"standard": "Standard", "tactile": "Tactile_TSF85"}
 _CUSTOM_FINGERTIPS = "Custom"
-
-_ENGINE_PREFIXES = ("physx", "newton", "mjc", "robotiq_sim")
 
 
 class Build(NamedTuple):
@@ -36,6 +34,10 @@ class Build(NamedTuple):
     """The whole stage, by backend."""
     zero_pose: Opinions
     """To lay over either, which have the robot at its start."""
+
+    def payloads(self, backend: str) -> dict[str, Opinions]:
+        """What a backend lays over `plain`, by the variant set that enables it."""
+        return engine_export(backend).payloads(without(self.engines[backend], self.plain))
 
 
 Builds = dict[tuple[str, str], Build]
@@ -71,9 +73,8 @@ def build_all(options: SimulationOptions, scene: Scene) -> Builds:
                 stage = Usd.Stage.Open(str(written.file))
                 tuned = (f"{backend}.usda", f"{backend}_scene.usda", tuning_layer.LAYER)
                 untuned = _read_without(stage, written.file, *tuned)
-                engines[backend] = read_opinions(stage)
+                engines[backend] = engine_export(backend).restate(read_opinions(stage))
             notes = annotate_robot(untuned, written.rig, robot)
-            engines["physx"] = restate_for_physx(engines["physx"])
             plain = notes | untuned | select(shared(*engines.values()), _is_plain)
             engines = {backend: notes | opinions for backend, opinions in engines.items()}
             builds[LINKAGES[linkage], fingertip] = Build(robot, plain, engines, zero_pose(robot))
@@ -89,4 +90,4 @@ def _read_without(stage: Usd.Stage, file: Path, *layers: str) -> Opinions:
 
 
 def _is_plain(key: Key) -> bool:
-    return not key.name.lower().startswith(_ENGINE_PREFIXES)
+    return not any(key.name.lower().startswith(engine_export(backend).PREFIXES) for backend in BACKENDS)

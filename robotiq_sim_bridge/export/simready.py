@@ -5,27 +5,19 @@ from __future__ import annotations
 import datetime
 from typing import Any
 
-from pxr import Gf, Sdf, Usd, UsdGeom, UsdPhysics
+from pxr import Gf, Usd, UsdGeom, UsdPhysics
 
-from robotiq_sim_bridge.export.opinions import Key, Kind, Opinions, read_opinions, select
 from robotiq_sim_bridge.geometry.pose import Vector
 from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.robot.arm import ARM_JOINTS
 from robotiq_sim_bridge.robot.drives import Gains
 from robotiq_sim_bridge.robot.robot import DRIVEN, PUBLISHED_JOINTS, Robot
 from robotiq_sim_bridge.stage import authoring, paths
+from robotiq_sim_bridge.stage.opinions import Kind, Opinions, read_opinions, select
 from robotiq_sim_bridge.stage.rig import Rig
 from robotiq_sim_bridge.stage.robot_layer import define_drive
 
 _WIKIDATA_ROBOT = "Q11012"
-_ROBOT, _SITE = Sdf.Path(paths.ROBOT), Sdf.Path(f"{paths.link(gripper.BASE_LINK)}/{gripper.GRASP_FRAME}")
-_TRUE = (Sdf.ValueTypeNames.Bool, Sdf.VariabilityVarying, True)
-
-MUJOCO_NOTES: Opinions = {Key(_SITE, Kind.SCHEMA, "MjcSiteAPI"): None}
-NEWTON_NOTES: Opinions = {  # Newton's default, which the profiles want in writing.
-    Key(_ROBOT, Kind.SCHEMA, "NewtonArticulationRootAPI"): None,
-    Key(_ROBOT, Kind.ATTRIBUTE, "newton:selfCollisionEnabled"): _TRUE,
-}
 
 
 def annotate_robot(plain: Opinions, rig: Rig, robot: Robot) -> Opinions:
@@ -40,7 +32,7 @@ def annotate_robot(plain: Opinions, rig: Rig, robot: Robot) -> Opinions:
             stage.DefinePrim(member).AddAppliedSchema(f"Isaac{schema}API")
 
     _, pose = robot.tree.carrier(gripper.GRASP_FRAME)
-    site = UsdGeom.Xform.Define(stage, _SITE).GetPrim()
+    site = UsdGeom.Xform.Define(stage, paths.GRASP_SITE).GetPrim()
     authoring.place(site, pose)
     opening = rig.linkage.open_gap
     description = {
@@ -74,20 +66,6 @@ def zero_pose(robot: Robot) -> Opinions:
         for name in joints:
             authoring.apply(stage.DefinePrim(paths.joint(name)), [], {attribute: ("float", 0.0)})
     return select(read_opinions(stage), lambda key: key.kind is Kind.ATTRIBUTE)
-
-
-def restate_for_physx(opinions: Opinions) -> Opinions:
-    """PhysX reads Newton's mimic schema and its own alike, and the profile allows it only its own."""
-    stage = Usd.Stage.CreateInMemory()
-    for key, leaders in opinions.items():
-        if key.name == "newton:mimicJoint":
-            *_, ratio = opinions[Key(key.prim, Kind.ATTRIBUTE, "newton:mimicCoef1")]
-            joint = stage.DefinePrim(key.prim)
-            gearing = {"physxMimicJoint:rotZ:gearing": ("float", -ratio)}
-            authoring.apply(joint, ["PhysxMimicJointAPI:rotZ"], gearing)
-            joint.CreateRelationship("physxMimicJoint:rotZ:referenceJoint").SetTargets(leaders)
-    own = select(read_opinions(stage), lambda key: key.kind is not Kind.PRIM)
-    return own | select(opinions, lambda key: not key.name.lower().replace(":", "").startswith("newtonmimic"))
 
 
 def provenance(stage: Usd.Stage, name: str) -> dict[str, Any]:

@@ -77,7 +77,7 @@ def _tuned(
 
 def _with_tuned_limits(joint: Joint, stage: Usd.Stage) -> Joint:
     """Only a rule's: the stage's own limits lie a little outside the real ones."""
-    prim = UsdPhysics.RevoluteJoint.Get(stage, paths.joint(joint.name))
+    prim = joint.hinge and UsdPhysics.RevoluteJoint.Get(stage, paths.joint(joint.name))
     if not (joint.hinge and prim):
         return joint
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from pathlib import Path
 
 from pxr import Sdf, Usd
 
 from robotiq_sim_bridge.export.builds import LINKAGES, Builds, build_all, chosen_variants
-from robotiq_sim_bridge.export.opinions import Opinions, select, variant, without, write_opinions
-from robotiq_sim_bridge.export.usd_robot import ENGINE_SETS, NO_PHYSICS, new_layer, write_robot
+from robotiq_sim_bridge.export.usd_robot import NO_PHYSICS, new_layer, write_robot
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.stage import paths
+from robotiq_sim_bridge.stage.opinions import Opinions, select, variant, without, write_opinions
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.paths import object_paths
 from robotiq_sim_bridge.stage.visual_layer import dress_scene, write_mesh_library
@@ -28,7 +29,7 @@ def export_usd(options: SimulationOptions, scene: Scene, folder: Path) -> list[P
     file = folder / "cell.usda"
     layer, world = new_layer(file, paths.WORLD)
     # The physics scene is outside the default prim, where no variant reaches. Each engine reads its own part.
-    solvers = _under(build.engines["physx"] | build.engines["newton"], paths.PHYSICS_SCENE)
+    solvers = _under(dict(ChainMap(*build.engines.values())), paths.PHYSICS_SCENE)
     write_opinions(Sdf.CreatePrimInLayer(layer, paths.PHYSICS_SCENE), solvers)
     surroundings = _surroundings(build.plain)
     overlays = _scene_overlays(builds, fingertip)
@@ -38,7 +39,7 @@ def export_usd(options: SimulationOptions, scene: Scene, folder: Path) -> list[P
     defaults = select(surroundings, varied.__contains__)
     _write_physics_variant(world, NO_PHYSICS, defaults, {"Linkage": NO_PHYSICS})
     for (backend, each), overlay in overlays.items():
-        selections = {"Linkage": each, **dict.fromkeys(ENGINE_SETS[backend], "Enabled")}
+        selections = {"Linkage": each, **dict.fromkeys(build.payloads(backend), "Enabled")}
         _write_physics_variant(world, _physics_name(backend, each), defaults | overlay, selections)
     for name in dict.fromkeys(tip for _, tip in builds):
         tipped = builds[linkage, name]

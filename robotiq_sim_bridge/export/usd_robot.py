@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import Path
 
 from pxr import Sdf, Usd
 
 from robotiq_sim_bridge.export import simready
 from robotiq_sim_bridge.export.builds import Build, Builds, chosen_variants
-from robotiq_sim_bridge.export.opinions import (
+from robotiq_sim_bridge.export.thumbnail import draw_thumbnail
+from robotiq_sim_bridge.stage import paths
+from robotiq_sim_bridge.stage.opinions import (
     Kind,
     Opinions,
     moved,
@@ -18,13 +20,9 @@ from robotiq_sim_bridge.export.opinions import (
     without,
     write_variants,
 )
-from robotiq_sim_bridge.export.thumbnail import draw_thumbnail
-from robotiq_sim_bridge.stage import paths
 from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.visual_layer import dress_robot, write_mesh_library
 
-# Newton reads the schemas of its MuJoCo solver as well as its own, and SimReady keeps the two apart.
-ENGINE_SETS = {"physx": ("PhysX",), "newton": ("Newton", "MuJoCo")}
 NO_PHYSICS = "None"
 
 _THUMBNAIL_SIZE = 256
@@ -37,16 +35,17 @@ def write_robot(builds: Builds, options: SimulationOptions, file: Path) -> None:
     base, physics = (f"./payloads/{asset}_{part}.usda" for part in ("base", "physics"))
     root.referenceList.prependedItems = [Sdf.Reference(physics), Sdf.Reference(base)]
     _write_base(builds, asset, Path(options.meshes), file.parent / base)
-    _write_physics(
-        builds,
-        asset,
-        file.parent / physics,
-        lambda build: without(build.plain | build.zero_pose, _shapes(build)),
-    )
+    plain = {key: without(each.plain | each.zero_pose, _shapes(each)) for key, each in builds.items()}
+    _write_physics(plain, asset, file.parent / physics)
+    overlays: dict[str, dict[tuple[str, str], Opinions]] = {}
+    for choice, build in builds.items():
+        for backend in build.engines:
+            for name, opinions in build.payloads(backend).items():
+                overlays.setdefault(name, {})[choice] = opinions
     switches = {}
-    for name, overlay in (("PhysX", _physx), ("Newton", _newton), ("MuJoCo", _mujoco)):
+    for name, overlay in overlays.items():
         payload = f"./runnables/physics/{name.lower()}.usda"
-        _write_physics(builds, asset, file.parent / payload, overlay)
+        _write_physics(overlay, asset, file.parent / payload)
         variant(root, name, "Disabled")
         variant(root, name, "Enabled").payloadList.prependedItems = [Sdf.Payload(payload)]
         root.variantSelections[name] = "Disabled"
@@ -93,9 +92,9 @@ def _write_base(builds: Builds, asset: str, meshes: Path, file: Path) -> None:
     layer.Save()
 
 
-def _write_physics(builds: Builds, asset: str, file: Path, part: Callable[[Build], Opinions]) -> None:
+def _write_physics(variants: Mapping[tuple[str, str], Opinions], asset: str, file: Path) -> None:
     layer, root = new_layer(file, f"/{asset}")
-    table = {choice: moved(part(build), paths.ROBOT, f"/{asset}") for choice, build in builds.items()}
+    table = {choice: moved(each, paths.ROBOT, f"/{asset}") for choice, each in variants.items()}
     write_variants(root, ["Linkage", "Fingertip"], {(NO_PHYSICS, ""): {}, **table})
     layer.Save()
 
@@ -111,15 +110,3 @@ def _shapes(build: Build) -> Opinions:
             and not any(map(key.prim.HasPrefix, apart))
         ),
     )
-
-
-def _physx(build: Build) -> Opinions:
-    return without(build.engines["physx"], build.plain)
-
-
-def _mujoco(build: Build) -> Opinions:
-    return without(build.engines["newton"], build.plain) | simready.MUJOCO_NOTES
-
-
-def _newton(build: Build) -> Opinions:
-    return simready.NEWTON_NOTES | select(_mujoco(build), lambda key: not key.name.lower().startswith("mjc"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from robotiq_sim_bridge.robot.gripper import BASE_LINK, GRASP_FRAME
 from robotiq_sim_bridge.scene.scene import Scene
 
 PHYSICS_SCENE = "/PhysicsScene"  # Isaac Sim looks for it here.
@@ -12,6 +13,7 @@ TABLE = f"{WORLD}/table"
 OBJECTS = f"{WORLD}/objects"
 ROBOT = f"{WORLD}/robot"
 ROOT_JOINT = f"{ROBOT}/joints/root_joint"
+GRASP_SITE = f"{ROBOT}/{BASE_LINK}/{GRASP_FRAME}"  # Only an export has it.
 
 
 def link(name: str) -> str:
