@@ -61,7 +61,7 @@ def _check(options: SimulationOptions, arguments: argparse.Namespace) -> tuple[s
     print("Loading the robot. The first time takes longer.")
     scene = read_scene(arguments.scene, options.robot)
     # The experiments take place on the table, wherever the robot file has the arm start.
-    simulation = Simulation(dataclasses.replace(options, robot=options.robot.at_default_start()), scene)
+    simulation = Simulation(dataclasses.replace(options, robot=options.robot.over_the_table()), scene)
     atexit.register(simulation.close)
     simulation.tuning = without_objects(simulation.tuning)
     simulation.replace_scene(())

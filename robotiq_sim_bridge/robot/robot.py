@@ -21,7 +21,7 @@ from robotiq_sim_bridge.robot.gripper import (
 )
 from robotiq_sim_bridge.robot.gripper_links import gripper_parts
 from robotiq_sim_bridge.robot.kinematics import solve_pose
-from robotiq_sim_bridge.robot.start import default_home
+from robotiq_sim_bridge.robot.start import base_near_usual_place, default_home, has_room_at_usual_place
 from robotiq_sim_bridge.robot.tree import Joint, KinematicTree, Link
 
 PUBLISHED_JOINTS = (*ARM_JOINTS, *JOINT_NAMES)
@@ -85,6 +85,13 @@ class Robot:
     def at_default_start(self) -> Robot:
         """Open and pointing down at the table, whatever its file said."""
         return replace(self, home=default_home(self), start_angle=0.0, home_is_given=False)
+
+    def over_the_table(self) -> Robot:
+        """At the default start. If its base leaves it no room to move there, it is stood on the table."""
+        if has_room_at_usual_place(self):
+            return self.at_default_start()
+        arm = build_arm(self.arm.name, base_near_usual_place(self.arm))
+        return assemble(arm, self.gripper, self.attachments).at_default_start()
 
     def with_fingertip(self, name: str) -> Robot:
         """The same cell with stock fingertips."""

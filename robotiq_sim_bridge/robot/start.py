@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.overlap import Body, solids_at
 from robotiq_sim_bridge.geometry.pose import Pose, Vector, add, scale, subtract
-from robotiq_sim_bridge.robot.arm import ARM_JOINTS
+from robotiq_sim_bridge.robot.arm import ARM_JOINTS, Arm
 from robotiq_sim_bridge.robot.gripper import GRASP_FRAME
 from robotiq_sim_bridge.robot.gripper_links import grasp_height
 from robotiq_sim_bridge.robot.kinematics import Angles, Branch, Kinematics
@@ -24,6 +24,8 @@ _POINTING_DOWN = (1.0, 0.0, 0.0, 0.0)
 _ELBOW_UP = (0.0, -1.3, 2.0, -2.3, -math.pi / 2, -math.pi / 2)
 _STEP = 0.01  # m, between the places that are tried
 _SIDESTEPS = 30
+_ROOM = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.2), (0.0, 0.2, 0.05), (0.0, -0.2, 0.05))
+_EASY_REACH = 0.6  # Of the arm's length.
 
 
 def default_home(robot: Robot) -> Angles:
@@ -32,17 +34,26 @@ def default_home(robot: Robot) -> Angles:
     Of the postures that reach there, it is the most usual one that is free of collisions, if any is.
     """
     kinematics = Kinematics(robot)
-    branches = list(itertools.starmap(Branch, itertools.product((1, -1), repeat=3)))
     for place in _places(robot):
-        solutions = (kinematics.solve(Pose(place, _POINTING_DOWN), branch, _ELBOW_UP) for branch in branches)
-        postures = [_within_limits(each) for each in solutions if each and not kinematics.singularity(each)]
-        postures.sort(key=lambda angles: math.dist(angles[1:5], _ELBOW_UP[1:5]))
+        postures = _postures(kinematics, place)
         if postures:
             free = (
                 each for each in postures if not collision(robot, dict(zip(ARM_JOINTS, each, strict=True)))
             )
             return next(free, postures[0])
     raise BridgeError("The arm can't point the gripper down from this base. Give `start: {joints: [...]}`.")
+
+
+def has_room_at_usual_place(robot: Robot) -> bool:
+    """Whether the gripper can point down there, and also a way above it and to each side."""
+    kinematics, usual = Kinematics(robot), next(_places(robot))
+    return all(_postures(kinematics, add(usual, shift)) for shift in _ROOM)
+
+
+def base_near_usual_place(arm: Arm) -> Pose:
+    """On the table: at its origin, or for a short arm nearer."""
+    _, upper_arm, forearm, *_ = arm.offsets
+    return Pose((max(_X - _EASY_REACH * abs(upper_arm + forearm), 0.0), 0.0, 0.0))
 
 
 def collision(robot: Robot, angles: dict[str, float]) -> tuple[str, str] | None:
@@ -60,6 +71,14 @@ def collision(robot: Robot, angles: dict[str, float]) -> tuple[str, str] | None:
         if not may_touch and bodies[first].overlaps(bodies[second]):
             return first, second
     return None
+
+
+def _postures(kinematics: Kinematics, place: Vector) -> list[Angles]:
+    """Those that point down at this place, clear of singularities. The most usual comes first."""
+    branches = itertools.starmap(Branch, itertools.product((1, -1), repeat=3))
+    solutions = (kinematics.solve(Pose(place, _POINTING_DOWN), branch, _ELBOW_UP) for branch in branches)
+    postures = [_within_limits(each) for each in solutions if each and not kinematics.singularity(each)]
+    return sorted(postures, key=lambda angles: math.dist(angles[1:5], _ELBOW_UP[1:5]))
 
 
 def _places(robot: Robot) -> Iterator[Vector]:
