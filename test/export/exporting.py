@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 from robotiq_sim_bridge.environments.cache import cache_dir
 from robotiq_sim_bridge.evaluation.trial import Trial
@@ -10,6 +11,7 @@ from robotiq_sim_bridge.scene.file import read_scene
 from robotiq_sim_bridge.simulation.simulation import Simulation
 from robotiq_sim_bridge.stage.options import SimulationOptions
 
+STORED = Path(__file__).parents[1] / "stored"
 ODD_NAME = "a <b> & \"c\" 'd' @e@ µ"
 SCENE = f"""
 objects:

@@ -4,7 +4,7 @@ import mujoco
 import numpy as np
 import pytest
 import trimesh
-from exporting import ODD_NAME, TUNED_MASS, export_and_move, grip_and_lift, inputs_of
+from exporting import ODD_NAME, STORED, TUNED_MASS, export_and_move, grip_and_lift, inputs_of
 
 from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel
 from robotiq_sim_bridge.backends.newton.engine import NewtonEngine
@@ -120,3 +120,17 @@ def test_it_is_tuned_and_has_the_meshes(model, choices):
     corners = np.vstack([hull_corners(model, geom) for geom in parts])
     for extreme in (np.min, np.max):
         np.testing.assert_allclose(extreme(corners, axis=0), extreme(expected, axis=0), atol=1e-5)
+
+
+def test_version_1_names_no_body_joint_or_actuator_that_has_gone(exported, choices):
+    if choices["gripper_usd"]:
+        pytest.skip("The stored export has the built-in gripper.")
+    old, new = (
+        {(each.tag, each.get("name")) for each in ElementTree.parse(folder / "cell.xml").iter()}
+        for folder in (STORED / "exports_1", exported)
+    )
+    kept = {
+        each for each in old if each[0] in ("body", "joint", "general", "key") and "block" not in str(each)
+    }
+    assert len(kept) > 40
+    assert kept <= new

@@ -9,13 +9,17 @@ from pathlib import Path
 import newton_usd_schemas  # noqa: F401  USD sees only the schemas that are registered before its first stage.
 import numpy as np
 import pytest
-from exporting import ODD_NAME, TUNED_MASS, export_and_move, grip_and_lift, inputs_of
+from exporting import ODD_NAME, STORED, TUNED_MASS, export_and_move, grip_and_lift, inputs_of
 from pxr import Sdf, Usd, UsdGeom, UsdPhysics
 
+from robotiq_sim_bridge.environments.meshes import mesh_root
 from robotiq_sim_bridge.environments.prefix import checkout
 from robotiq_sim_bridge.environments.testing import simready_runtime
+from robotiq_sim_bridge.export.usd import export_usd
 from robotiq_sim_bridge.robot.robot import build_robot
+from robotiq_sim_bridge.scene.robot_file import read_robot
 from robotiq_sim_bridge.stage import cell_stage
+from robotiq_sim_bridge.stage.options import SimulationOptions
 
 PHYSICS = {
     "Physx_parallel_grip": {"backend": "physx", "linkage": "parallel"},
@@ -171,3 +175,28 @@ def test_simready_sees_a_planted_fault(asset, tmp_path):
     passed, features, unmet = validate(asset, "Robot-Body", tmp_path / "report.json")
     assert not passed and not features["FET022_DrivenJoints"]
     assert "DJ.001" in unmet
+
+
+@pytest.mark.parametrize("physics", PHYSICS)
+def test_a_cell_of_version_1_opens_whole_with_todays_robot(exported, tmp_path, physics):
+    shutil.copy(STORED / "exports_1" / "cell.usda", tmp_path)
+    (tmp_path / "ur5e_robotiq_2f_85").symlink_to(exported / "ur5e_robotiq_2f_85")
+    stage = Usd.Stage.Open(str(with_variants(tmp_path, tmp_path, physics)))
+    assert not stage.GetCompositionErrors()
+    assert all(prim.IsDefined() for prim in stage.TraverseAll())
+    assert UsdPhysics.RigidBodyAPI(stage.GetPrimAtPath("/World/robot/robotiq_85_left_pad"))
+
+
+def test_it_follows_a_robot_file(tmp_path):
+    robot = read_robot(str(STORED / "robot_1.yaml"))
+    files = export_usd(SimulationOptions("", robot=robot, meshes=str(mesh_root())), (), tmp_path)
+    cell, alone = (Usd.Stage.Open(str(file)) for file in files)
+    assert cell.GetDefaultPrim().GetVariantSet("Fingertip").GetVariantNames() == ["Custom"]
+    for root, poses in (
+        (cell.GetPrimAtPath("/World/robot"), robot.start_poses()),
+        (alone.GetPrimAtPath("/ur10e_robotiq_2f_85"), robot.tree.link_poses({})),
+    ):
+        for name in ("base_link_inertia", "camera", "robotiq_85_left_pad"):
+            place = UsdGeom.XformCache().GetLocalToWorldTransform(root.GetChild(name)).ExtractTranslation()
+            assert tuple(place) == pytest.approx(poses[name].position)
+            assert root.GetPrimAtPath(f"{name}/visual_0/part_0").IsA(UsdGeom.Mesh)

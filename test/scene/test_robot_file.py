@@ -68,6 +68,18 @@ def test_out_of_reach_it_starts_as_near_as_it_can(read):
     assert grasp.rotate((0, 0, 1)) == pytest.approx((0, 0, -1), abs=1e-9)
 
 
+@pytest.mark.parametrize(("arm", "height", "kept"), [("ur5e", 0.3, 0.3), ("ur5e", 2, 0), ("ur3e", 0, 0)])
+def test_for_check_it_starts_open_over_the_table_from_its_own_base_if_that_reaches(read, arm, height, kept):
+    robot = read(
+        f"arm: {arm}\nbase: {{position: [0, 0, {height}]}}\nstart: {{joints: [1, -1, 1, 0, 1, 0], gap: 0}}"
+    )
+    poses = robot.over_the_table().start_poses()
+    assert robot.over_the_table().arm_moved(z=0.2)
+    assert poses["base_link"].position[2] == kept
+    pad = "robotiq_85_left_pad"
+    assert poses[pad].position == pytest.approx(build_robot().start_poses()[pad].position)
+
+
 def test_only_a_fixed_object_may_touch_the_base(read):
     robot = read("base: {position: [0, 0, 0.3]}")
     pedestal = (

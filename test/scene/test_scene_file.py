@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.overlap import bounds
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.geometry.shapes import Box
 from robotiq_sim_bridge.robot import gripper
@@ -251,3 +253,22 @@ def test_any_values_give_a_sound_scene_or_a_message(valid, changes):
 def test_any_typing_slip_gives_a_sound_scene_or_a_message(start, length, typed):
     text = "objects:\n  - name: block\n    shape: box\n    size: [0.04, 0.04, 0.04]\n    mass: 1\n"
     assert_sound_or_explained(text[:start] + typed + text[start + length :])
+
+
+def test_a_stored_scene_of_version_1_has_its_objects_where_that_release_had_them():
+    scene = read_scene(str(Path(__file__).parents[1] / "stored" / "scene_1.yaml"), ROBOT)
+    assert {item.name: item.pose.position for item in scene} == {
+        "block": pytest.approx((0.45, 0.1333, 0.01399), abs=1e-5),
+        "mug": (0.45, -0.1, 0.04),
+        "ball": (0.45, -0.1, 0.018),
+        "post": (0.6, -0.3, 0.05),
+        "drone": pytest.approx((0.45, 0.3333, 0.12441), abs=1e-5),
+        "roller": (0.3, -0.3, 0.022883),
+    }
+    assert (scene[0].inertial.mass, scene[0].friction, scene[3].fixed, scene[4].gravity) == (
+        0.2,
+        0.5,
+        True,
+        False,
+    )
+    assert bounds(scene[5].colliders)[1] == pytest.approx((0.02, 0.02, 0.015))
