@@ -97,10 +97,11 @@ def _begin_step(model: mujoco.MjModel, data: mujoco.MjData) -> tuple[Any, NDArra
     if len(ours):
         pairs = contacts.geom.take(ours, 0) @ (model.ngeom, 1)
         # Towards the deepest points, so that an object that tips still bears on the overlap's edge.
-        weights = (pairs[:, None] == pairs) * (1e-12 + abs(contacts.dist.take(ours)))
-        points = contacts.pos.take(ours, 0)
-        centres = weights @ points / weights.sum(1, keepdims=True)
-        contacts.pos[ours] = centres + MEAN_RADIUS * (points - centres)
+        distances, points = contacts.dist.take(ours), contacts.pos.take(ours, 0)
+        weights = (pairs[:, None] == pairs) * (1e-12 + abs(distances))
+        weights *= (1 - MEAN_RADIUS) / weights.sum(1, keepdims=True)
+        contacts.pos[ours] = MEAN_RADIUS * points + weights @ points
+        contacts.dist[ours] = MEAN_RADIUS * distances + weights @ distances
         mujoco.mj_makeConstraint(model, data)
         mujoco.mj_island(model, data)
         mujoco.mj_projectConstraint(model, data)
