@@ -68,7 +68,7 @@ class Motion:
         if all(spline.end_time <= start for spline in splines):
             ticks, self._splines = 1, []
         self._sampled_steps += ticks * steps
-        times = np.arange(first, self._sampled_steps) * self._time_step
+        times = np.arange(first, self._sampled_steps, dtype=np.float64) * self._time_step
         block = np.zeros((len(times), 2 * JOINTS))
         for spline in splines:
             block += spline.sample(times) if spline.end_time > start else spline.rest

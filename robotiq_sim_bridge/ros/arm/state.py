@@ -34,6 +34,8 @@ class ControllerStateTopic:
             message.header.stamp = stamp
             message.reference, message.feedback, message.error = tracking_points(status)
             message.output.positions = message.reference.positions
+            if hasattr(message, "desired"):  # Humble has older names too.
+                message.desired, message.actual = message.reference, message.feedback
             self._publisher.publish(message)
 
 
