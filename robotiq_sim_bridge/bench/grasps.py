@@ -31,19 +31,22 @@ _OUTLINE = (
     (0.14, 0.04),
 )  # m, from the inner corner
 _THICKNESS = 0.045  # m
-_MASS = 0.9  # kg
+_MASS, _SLIPPING_MASS = 0.9, 3.0  # kg. Nearly all grasps hold the first, and many lose the second.
+_FEW = 100
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
     mesh, newton = bench.folder / "part.obj", find_runtime("newton", "standalone")
     mesh.write_text(_mesh_text())
-    poses, bare = run_job(newton, f"{__name__}:_bare", mesh)
+    poses, bare, _ = run_job(newton, f"{__name__}:_bare", mesh, _MASS, _FEW)
+    _, slipping_bare, slipping = run_job(newton, f"{__name__}:_bare", mesh, _SLIPPING_MASS, _FEW // 5)
     (few, few_memory), (many, many_memory), (shared, _) = (
         run_job(newton, f"{__name__}:_timed", mesh, poses * repeats, workers)
         for repeats, workers in ((1, 1), (10, 1), (10, 2))
     )
     yield Figure("1,000 grasps on one worker", "s", [many])
     yield Figure("the same against mj_step", "%", [100 * 10 * bare / many], at_least=60)
+    yield Figure("the trials alone, on a part that often slips", "%", [100 * slipping_bare / slipping])
     yield Figure("two workers against one", "×", [many / shared], at_least=1.7)
     yield Figure("1,000 grasps against 100: time", "×", [many / few], at_most=10)
     yield Figure("1,000 grasps against 100: memory", "×", [many_memory / few_memory], at_most=1.1)
@@ -59,15 +62,15 @@ def _timed(mesh: str, poses: list[Any], workers: int) -> tuple[float, int]:
     )
 
 
-def _bare(mesh: str) -> tuple[list[Any], float]:
-    """The poses, and the seconds that `mj_step` alone takes from each state that their trials pass."""
+def _bare(mesh: str, mass: float, count: int) -> tuple[list[Any], float, float]:
+    """The poses, the seconds of `mj_step` from each state of their trials, and those of the trials."""
     import mujoco
 
     from robotiq_sim_bridge.grasps.trial import GraspTrial
 
     options = SimulationOptions(cache=str(cache_dir()))
-    item = read_object(options.robot, file=mesh, mass=_MASS)
-    grasps, trial = sample_grasps(surface(item), options.robot, 100, seed=0), GraspTrial(options, item)
+    item = read_object(options.robot, file=mesh, mass=mass)
+    grasps, trial = sample_grasps(surface(item), options.robot, count, seed=0), GraspTrial(options, item)
     simulation: Any = trial.simulation
     step, engine, spent = simulation.step, simulation.engine, [0.0]
     copy = mujoco.MjData(engine.model)
@@ -81,10 +84,16 @@ def _bare(mesh: str) -> tuple[list[Any], float]:
             spent[0] += time.perf_counter() - begun
             step(1)
 
+    def try_all() -> float:
+        begun = time.perf_counter()
+        for grasp in grasps:
+            trial.judge(grasp)
+        return time.perf_counter() - begun
+
+    whole = try_all()
     simulation.step = step_twice
-    for grasp in grasps:
-        trial.judge(grasp)
-    return [grasp.pose for grasp in grasps], spent[0]
+    try_all()
+    return [grasp.pose for grasp in grasps], spent[0], whole
 
 
 def _mesh_text() -> str:
