@@ -44,11 +44,12 @@ def patches(trial: Trial, mass: float = 0.2, friction: float = 0.8) -> dict[str,
     rod = item("cylinder", width, 2 * tip.width)
     # A light ball creeps round well below the torque at which it spins free, which is what is measured here.
     ball = item("sphere", width, mass=5 * mass)
+    pinched = Pose((0.0, 0.0, length / 5))  # Any deeper, the fingers may curl round a ball or a rod.
     return {
         "whole pad": Patch(block, Pose(), rectangle_twist_radius(length, tip.width)),
         "half pad": Patch(block, lowered, rectangle_twist_radius(length / 2, tip.width)),
-        "ball": Patch(ball, Pose(), POINT_TWIST_RADIUS),
-        "rod": Patch(rod, lying, rectangle_twist_radius(2 * PATCH_RADIUS, tip.width)),
+        "ball": Patch(ball, pinched, POINT_TWIST_RADIUS),
+        "rod": Patch(rod, pinched @ lying, rectangle_twist_radius(2 * PATCH_RADIUS, tip.width)),
     }
 
 

@@ -5,10 +5,13 @@ import math
 import numpy as np
 import pytest
 
+from robotiq_sim_bridge.backends.registry import BACKENDS
 from robotiq_sim_bridge.control.gripper.goal import GripOutcome
+from robotiq_sim_bridge.environments.testing import ycb_scan
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.evaluation import twist
 from robotiq_sim_bridge.geometry.pose import ZERO, Pose, Twist, Wrench
+from robotiq_sim_bridge.scene.file import object_from_keys
 
 X, Y = 0.45, 0.1333
 
@@ -96,6 +99,25 @@ def test_a_card_is_lifted_by_its_edges(trial):
     trial.move(0.3, z=-0.0076)
     assert trial.grip(0.0, 40).result.gap == pytest.approx(0.054, abs=0.0015)
     assert trial.move(0.5, z=0.04).object_poses[0, 2] > 0.039
+
+
+def test_a_tall_bottle_is_put_down_where_it_is_sent(trial):
+    """YCB's mustard bottle (Calli and others, CC BY 4.0), held near its top."""
+    if trial.simulation.options.linkage != BACKENDS[trial.simulation.options.backend].linkage:
+        pytest.skip("one linkage for each backend is enough for so slow a test")
+    keys = {"shape": "mesh", "file": str(ycb_scan("006_mustard_bottle")), "mass": 0.603}
+    trial.start()
+    trial.move(0.4, z=0.135 + 0.06)
+    robot = trial.simulation.robot
+    trial.simulation.spawn(
+        object_from_keys("bottle", keys | {"rpy": (0, 0, 1.97)}, robot, robot.start_poses())
+    )
+    start = trial.move(0.3, z=0.135).object_poses[0, :3]
+    trial.grip(0.0, 100)
+    for y, z in ((0, 0.16), (-0.1, 0.16), (-0.1, 0.135)):
+        trial.move(0.4, y=y, z=z)
+    trial.grip(trial.open_gap, 100)
+    assert math.dist(trial.wait(0.3).object_poses[0, :3], np.add(start, (0, -0.1, 0))) < 0.004
 
 
 def test_a_divergence_names_the_object_that_caused_it(trial):

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from ovphysx.types import TensorType
-from pxr import Usd
 
 from robotiq_sim_bridge.backends.divergence import RUNAWAY, culprit, diverged
 from robotiq_sim_bridge.backends.physx import spin
@@ -43,7 +42,7 @@ class PhysxEngine:
     def load(self, stage: CellStage) -> None:
         if self._stepped:
             self._keep_loads()
-        usd = Usd.Stage.Open(str(stage.file))
+        usd = stage.usd
         self._mount, self._touchable = incoming_joint_frame(usd, stage.rig.mounted), contact_partners(usd)
         self._stage = stage
         self._wrenches.clear()

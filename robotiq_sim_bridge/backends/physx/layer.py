@@ -31,7 +31,8 @@ from robotiq_sim_bridge.stage.tuning_layer import Overrides
 # The TGS solver takes a substep for each position iteration. Bodies that touch share the highest count.
 SUBSTEP_RATE = 16000.0  # Hz
 HARD_SUBSTEP_RATE = 32000.0  # Hz, for a closed loop, or a light object
-MIN_MASS = 0.01  # kg. A lighter object is given this mass: it would pass too little force in a substep.
+FEATHER_MASS = 0.04  # kg. A lighter object passes so little force in a substep that it needs still more.
+MIN_MASS = 0.01  # kg. A lighter object is given this mass, as there is a limit to the substeps.
 _MIN_ITERATIONS, _MAX_ITERATIONS = 16, 255
 VELOCITY_ITERATIONS = 0  # With one, a 5 g block that is held still reports a spin of 10 rad/s.
 
@@ -123,7 +124,7 @@ def tune_object(body: Usd.Prim, item: SceneObject, time_step: float) -> None:
         inertial.CreateDiagonalInertiaAttr(Gf.Vec3f(*item.inertial.moments) * (mass / item.inertial.mass))
     if mass < LIGHT_MASS:
         tune_light(body.GetChild("material"), mass)
-        rate = HARD_SUBSTEP_RATE
+        rate = HARD_SUBSTEP_RATE * math.sqrt(max(FEATHER_MASS / mass, 1.0))
     attributes: Attributes = {
         "physxRigidBody:disableGravity": ("bool", not item.gravity),
         "physxRigidBody:linearDamping": ("float", 0.0),

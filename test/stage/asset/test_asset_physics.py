@@ -5,7 +5,7 @@ from sample_assets import nvidia, robotiq, robotiq_physx, write_sample
 from trials import EVERY_ROBOT, open_trial
 
 from robotiq_sim_bridge.control.gripper.goal import GripOutcome
-from robotiq_sim_bridge.evaluation import carrying, free_air
+from robotiq_sim_bridge.evaluation import carrying, free_air, twist
 from robotiq_sim_bridge.evaluation.encompass import wrap
 from robotiq_sim_bridge.evaluation.pinch import impact_peak, pinch
 from robotiq_sim_bridge.robot.gripper import Gripper
@@ -53,6 +53,10 @@ def test_the_flange_carries_the_assets_weight(mounted):
 def test_force_and_gap(mounted):
     check_pinch(mounted, 0.03, Gripper.min_force)
     check_pinch(mounted, 0.03, Gripper.max_force)
+
+
+def test_it_holds_the_twist_of_rubber(mounted):
+    assert twist.twist_held(mounted, twist.patches(mounted)["whole pad"], 60) == pytest.approx(1, abs=0.25)
 
 
 def test_it_holds_and_drops_by_coulombs_law(mounted):
