@@ -42,7 +42,7 @@ class EngineInspection(Protocol):
     """A backend's `inspection.py`: what `inspect` has to know of its engine."""
 
     UNREAD: dict[str, str]
-    """Attributes of its own schemas that it passes over, each with the reason."""
+    """Attributes of its own schemas that it ignores, each with the reason."""
     CONCAVE: tuple[str, ...]
     """The approximations under which a mesh does not collide as its hull."""
     MERGES_WELDED: bool

@@ -48,7 +48,7 @@ def short_time_constant(subject: Subject) -> Iterator[Fault]:
     for kind, name in names.items():
         for part in subject.of_kind(kind):
             seconds = read_value(subject.prim(part.path), ATTRIBUTES[name], subject.options.backend)
-            # A negative one is no time, but a stiffness.
+            # MuJoCo reads a negative value as a stiffness.
             if isinstance(seconds, float) and 0 < seconds < shortest * (1 - 1e-6):
                 yield Fault(
                     subject.label(part.path), f"{name} is {seconds:g} s, and two steps are {shortest:g} s"
@@ -56,7 +56,7 @@ def short_time_constant(subject: Subject) -> Iterator[Fault]:
 
 
 def mass_of(subject: Subject, body: str) -> float:
-    """Zero if there is no telling."""
+    """Zero if it is unknown."""
     own = subject.number(body, "mass.mass") or subject.readback.get(body, {}).get("mass.mass")
     if own and isinstance(own, float):
         return own

@@ -1,4 +1,4 @@
-"""Attributes that are authored, and that this backend passes over without a word."""
+"""Attributes that are authored, and that this backend silently ignores."""
 
 from __future__ import annotations
 

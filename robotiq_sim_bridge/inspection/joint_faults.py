@@ -12,7 +12,7 @@ from robotiq_sim_bridge.stage.asset.mechanism import AssetJoint
 from robotiq_sim_bridge.tuning.attributes import Kind
 
 STABLE_LIMIT = 2.0
-"""Of a rate times the time step. Past it an explicit drive diverges, and an implicit one is far softer."""
+"""For a drive's rate times the step. Past it an explicit drive diverges, and an implicit one softens."""
 
 
 def second_root(subject: Subject) -> Iterator[Fault]:

@@ -49,7 +49,7 @@ def unfiltered_overlap(subject: Subject) -> Iterator[Fault]:
 
 
 def _neighbours(subject: Subject) -> set[frozenset[str]]:
-    """The bodies that an engine keeps from colliding of its own accord."""
+    """The bodies that an engine never lets collide, even with no filter."""
     mechanism = subject.mechanism
     pairs = {frozenset([body]) for body in mechanism.poses}
     for joint in mechanism.joints:

@@ -13,7 +13,7 @@ Value = bool | float | str | tuple[float, ...]
 
 
 class Kind(Enum):
-    """What has an attribute."""
+    """The kind of part that an attribute belongs to."""
 
     BODY = "body"
     JOINT = "joint"
@@ -34,7 +34,7 @@ class Attribute:
     """Where plain UsdPhysics keeps it. Otherwise each backend that has it says where."""
     components: tuple[str, ...] = ()
     through_pads: bool = False
-    """Whether the object's value acts in its contact with a pad, so that the pads' has to be passed on."""
+    """Whether a value for the pads is also given to every object, since the object's acts in a contact."""
 
     @property
     def group(self) -> str:

@@ -12,7 +12,7 @@ DEGREES, PER_DEGREE = math.degrees(1), math.radians(1)
 class Storage:
     schemas: str
     names: str
-    """Like `schemas`, parted by spaces. Each gets the same value."""
+    """Separated by spaces, as `schemas` are. Each gets the same value."""
     type: str = "float"
     scale: float = 1.0
     """USD's value for one SI unit."""

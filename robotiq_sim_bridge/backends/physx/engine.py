@@ -25,7 +25,7 @@ from robotiq_sim_bridge.tuning.attributes import Readback
 
 
 class PhysxEngine:
-    """PhysX knows loads only from a step. They are kept until the next one, so they outlast a `load`."""
+    """PhysX reports forces only after a step. They are cached, so that a new stage does not zero them."""
 
     def __init__(self, options: SimulationOptions) -> None:
         self._time_step = options.time_step

@@ -19,20 +19,24 @@ from robotiq_sim_bridge.stage.attribute_values import bound_material
 RUBBER_OFFSET, SPINE_OFFSET, CORE_OFFSET = 2e-4, -1.2e-4, -2.5e-4  # m out of the pad's face
 RUBBER_STIFFNESS = 6e4  # N/m at each point of contact
 RUBBER_DAMPING = 120.0  # N·s/m
+_STOCK_STRIPS = 3
 
 
 def tune_pad(body: Usd.Prim, face: Pose) -> None:
     rubber = authoring.define_material(body.GetStage(), paths.material("rubber"), 0.0)
     defer_friction(rubber.GetPrim())
-    soften(rubber.GetPrim(), RUBBER_STIFFNESS, RUBBER_DAMPING)
+    count = 0
     for core in authoring.colliders_under(body):
         set_offsets(core, CORE_OFFSET)
         outline, name = strips.face_outline(core, body, face), core.GetName()
         for number, (box, pose) in enumerate(strips.lay(outline)):
             _add_strip(body, Collider(f"{name}_rubber_{number}", box, face @ pose), rubber, RUBBER_OFFSET)
+            count += 1
         for box, pose in strips.lay(outline, most=1):
             hard = UsdShade.Material(bound_material(core))
             _add_strip(body, Collider(f"{name}_spine", box, face @ pose), hard, SPINE_OFFSET)
+    share = _STOCK_STRIPS / max(count, 1)  # A pad of any size stops the rotor as gently.
+    soften(rubber.GetPrim(), share * RUBBER_STIFFNESS, share * RUBBER_DAMPING)
     # PhysX uses this only where a collider touches at a single point.
     twist = {"physxCollision:minTorsionalPatchRadius": ("float", POINT_TWIST_RADIUS)}
     for collider in authoring.colliders_under(body):

@@ -7,6 +7,7 @@ holds 1.9 times the twist that it should. The corners of a few narrow strips lie
 from __future__ import annotations
 
 import itertools
+import math
 
 import numpy as np
 from pxr import Usd, UsdGeom
@@ -15,8 +16,8 @@ from robotiq_sim_bridge.geometry.pose import Array, Pose
 from robotiq_sim_bridge.geometry.shapes import Box
 
 ROUNDING = 5e-4  # m. A strip lies this deep, under a skin as thick, so that no edge catches on it.
-_LENGTH = 0.0125  # m along the finger, about
-_WIDTH_SHARE = 0.55  # Half of the way out is the mean distance of a line's points from its middle.
+_LONGEST = 0.0135  # m along the finger
+_WIDTH_SHARE = 0.55  # On average, the face's points lie about half of the way out to its edge.
 _MARGIN = 0.001  # m at each end of the face, whose corners may be rounded
 _THICKNESS = 0.001  # m
 _FLAT = 1e-4  # m behind the face that a corner of it may lie
@@ -33,7 +34,7 @@ def lay(outline: Array, most: int = 6) -> list[tuple[Box, Pose]]:
     """Strips end to end along the finger, in the face's frame. An edge or a point has room for none."""
     if len(outline) < 3 or (length := np.ptp(outline[:, 0])) < 3 * _MARGIN:
         return []
-    count = min(max(round(length / _LENGTH), 1), most)
+    count = min(math.ceil(length / _LONGEST), most)
     ends = np.linspace(outline[:, 0].min() + _MARGIN, outline[:, 0].max() - _MARGIN, count + 1).tolist()
     strips = []
     for start, end in itertools.pairwise(ends):
