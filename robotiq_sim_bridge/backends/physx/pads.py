@@ -16,9 +16,9 @@ from robotiq_sim_bridge.robot.rubber import POINT_TWIST_RADIUS
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.attribute_values import bound_material
 
-RUBBER_OFFSET, SPINE_OFFSET, CORE_OFFSET = 2e-4, -1.2e-4, -2.5e-4  # m out of the pad's face
-RUBBER_STIFFNESS = 6e4  # N/m at each point of contact
-RUBBER_DAMPING = 120.0  # N·s/m
+RUBBER_OFFSET, SPINE_OFFSET, CORE_OFFSET = 2e-4, -1.5e-4, -2.5e-4  # m out of the pad's face
+RUBBER_STIFFNESS = 4e4  # N/m at each point of contact
+RUBBER_DAMPING = 115.0  # N·s/m
 _STOCK_STRIPS = 3
 
 
