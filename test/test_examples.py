@@ -20,6 +20,10 @@ def test_the_pick_and_place_works_in_fifteen_lines(capsys):
     assert len((EXAMPLES / "pick_and_place.py").read_text().splitlines()) <= 15
 
 
+def test_the_readme_shows_a_test_that_runs():
+    assert (EXAMPLES / "test_grip.py").read_text() in (ROOT / "README.md").read_text()
+
+
 def test_the_least_force_is_coulombs(capsys):
     found = float(re.search(r"It takes (\d+) N", output_of("least_force.py", capsys))[1])
     assert found == pytest.approx(3 * 9.81 / (2 * 0.25), rel=0.06)
