@@ -95,6 +95,7 @@ class Loop:
         answers: list[Answer] = [*simulation.gripper.take_results(), *simulation.arm.take_results()]
         while simulation.warnings:
             notice = messages.Notice(simulation.warnings.pop(0))
+            self._sampler.write_journal(forced=True)  # so that a replay shows what it warns of
             self._log(notice)
             self._clients.broadcast(notice)
         for answer in answers:

@@ -13,7 +13,7 @@ from robotiq_sim_bridge.control.arm.goal import ArmAnswer, ArmRequest
 from robotiq_sim_bridge.control.gripper.goal import GripperAnswer, GripperRequest
 from robotiq_sim_bridge.control.reply import Reply
 from robotiq_sim_bridge.geometry.contact import Contact
-from robotiq_sim_bridge.geometry.pose import Pose, Twist
+from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist
 from robotiq_sim_bridge.robot.linkage import Linkage
 from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 from robotiq_sim_bridge.simulation.snapshot import Snapshot
@@ -213,6 +213,17 @@ class Logged:
     message: Request | Answer | Cancel | Notice
 
 
+@dataclass(frozen=True)
+class PackedSample:
+    """In a journal: a sample with all its numbers in one array, which is far cheaper to encode."""
+
+    numbers: Array
+    touching: tuple[str, ...]
+    """The two names of each contact."""
+    forced: bool
+    scene: Scene | None
+
+
 Message = (
     Start
     | Credit
@@ -226,5 +237,6 @@ Message = (
     | Loading
     | Answer
     | Logged
+    | PackedSample
     | Failure
 )

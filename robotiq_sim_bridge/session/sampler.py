@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from robotiq_sim_bridge.control.gripper.goal import Detection
 from robotiq_sim_bridge.session.clients import Client, Clients
 from robotiq_sim_bridge.session.framing import encode
-from robotiq_sim_bridge.session.journal import HURRIED_RATE, Journal
+from robotiq_sim_bridge.session.journal import HURRIED_RATES, Journal
 from robotiq_sim_bridge.session.messages import Sample, Start
 from robotiq_sim_bridge.session.pacing import next_sample_step
 from robotiq_sim_bridge.simulation.simulation import Simulation
@@ -29,7 +30,7 @@ class Sampler:
         self._simulation, self._clients = simulation, clients
         self._rate = 0.0 if start.lockstep else start.sample_rate
         self._fast = start.lockstep or not 0 < start.real_time_factor <= 1
-        self._journal_rate = min(HURRIED_RATE, start.sample_rate) if self._fast else start.sample_rate
+        self._journal_rates = HURRIED_RATES if self._fast else (start.sample_rate, start.sample_rate)
         self.journal: Journal | None = None
         self._scene = simulation.scene
         self._revision, self._forced_revision, self._journal_revision = 0, -1, -1
@@ -43,7 +44,7 @@ class Sampler:
             self.journal.close()
         self.journal, self._journal_revision = journal, -1
         self._schedule()
-        self._write_journal(forced=True)
+        self.write_journal(forced=True)
 
     def stepped(self, now: float, hurried: bool) -> None:
         """Call after steps, which must not go past `due_step`. `hurried` if they were not paced."""
@@ -53,8 +54,9 @@ class Sampler:
         if steps < self.due_step:
             return
         if steps >= self._journal_step:
-            self._write_journal(forced=False)
-            self._journal_step = self._next_step(self._journal_rate)
+            self.write_journal(forced=False)
+            moving = self.snapshot().detection == Detection.MOVING
+            self._journal_step = self._next_step(self._journal_rates[moving])
         if steps >= self._client_step:
             self._offer(now >= self._not_before or not (hurried or self._fast), now)
             self._client_step = self._next_step(self._rate)
@@ -77,13 +79,15 @@ class Sampler:
     def changed(self) -> None:
         """Call when a request may have changed a controller's status, with no step taken."""
         self._latest, self._forced_revision = None, -1
+        if self.journal:  # The fingers may start to move.
+            self._schedule()
 
     def force(self) -> None:
         """Sends every client the present state, with or without credit."""
         if self._forced_revision != self._revision:
             self._forced_revision = self._revision
             self._send(self._clients.all, forced=True)
-            self._write_journal(forced=True)
+            self.write_journal(forced=True)
 
     def snapshot(self) -> Snapshot:
         if self._latest is None or self._latest[0] != self._revision:
@@ -118,18 +122,14 @@ class Sampler:
             client.credit -= 1
             self._clients.send(client, frame)
 
-    def _write_journal(self, forced: bool) -> None:
+    def write_journal(self, forced: bool) -> None:
         if (journal := self.journal) and self._journal_revision != self._revision:
             simulation, self._journal_revision = self._simulation, self._revision
-            scene = None if simulation.scene is journal.scene else simulation.scene
-            journal.scene = simulation.scene
-            journal.write(
-                Sample(self.snapshot(), self._revision, forced, scene, tuple(simulation.contacts()))
-            )
+            journal.write_sample(self.snapshot(), simulation.contacts(), simulation.scene, forced)
 
     def _schedule(self) -> None:
         self._client_step = self._next_step(self._rate)
-        self._journal_step = self._next_step(self._journal_rate if self.journal else 0.0)
+        self._journal_step = self._next_step(max(self._journal_rates) if self.journal else 0.0)
         self.due_step = min(self._client_step, self._journal_step)
 
     def _next_step(self, rate: float) -> float:
