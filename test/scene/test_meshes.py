@@ -156,6 +156,8 @@ def damaged(how):
     faces = CHANNEL.faces.copy()
     if how == "open":
         faces = faces[CHANNEL.triangles_center[:, 0] > -19.9]
+    elif how == "open end":  # The hole is shaped like a U.
+        faces = faces[CHANNEL.triangles_center[:, 1] > -14.9]
     elif how == "flipped":
         faces[::3] = faces[::3, ::-1]
     elif how == "doubled":
@@ -166,7 +168,7 @@ def damaged(how):
     return trimesh.Trimesh(CHANNEL.vertices, faces, process=False)
 
 
-@pytest.mark.parametrize("how", ["sound", "open", "flipped", "doubled", "overlapping"])
+@pytest.mark.parametrize("how", ["sound", "open", "open end", "flipped", "doubled", "overlapping"])
 def test_a_channel_keeps_its_hollow_and_the_inertia_of_its_solid(read, caplog, how):
     item = read("channel.stl", damaged(how).export(file_type="stl"))
     assert [holds(item, (x, 0, 0)) for x in (-7.1, -6.7, 3, 12.7, 13.1)] == [True, False, False, False, True]
@@ -175,6 +177,7 @@ def test_a_channel_keeps_its_hollow_and_the_inertia_of_its_solid(read, caplog, h
     assert tensor(item.inertial) == pytest.approx(
         0.1 * CHANNEL.moment_inertia / CHANNEL.volume / 1e6, abs=1e-9
     )
+    assert not holds(item, (3, -14.99, 0))
     assert "proud" not in caplog.text
 
 

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import networkx
 import numpy as np
 import trimesh
-from manifold3d import Manifold, ManifoldError, Mesh64, OpType
+from manifold3d import Manifold, ManifoldError, Mesh64, OpType, triangulate
+from numpy.typing import NDArray
+
+from robotiq_sim_bridge.geometry.pose import Array
 
 _LEAST_FILL = 1e-3  # Of its hull. A surface that encloses less is a sheet, drawn on both sides.
 
@@ -21,17 +25,23 @@ def welded(loose: trimesh.Trimesh) -> trimesh.Trimesh:
 
 
 def closed(surface: trimesh.Trimesh) -> trimesh.Trimesh:
-    """With a fan of triangles over each hole."""
-    rim = surface.edges[trimesh.grouping.group_rows(surface.edges_sorted, require_count=1)].reshape(-1, 2)
-    holes = trimesh.graph.connected_components(rim) if len(rim) else []
-    centre_of = np.zeros(len(surface.vertices), dtype=int)
-    for index, hole in enumerate(holes, start=len(surface.vertices)):
-        centre_of[hole] = index
-    return trimesh.Trimesh(
-        np.vstack([surface.vertices, *(surface.vertices[hole].mean(axis=0) for hole in holes)]),
-        np.vstack([surface.faces, np.column_stack([rim[:, ::-1], centre_of[rim[:, 0]]])]),
-        process=False,
-    )
+    """With a lid on each hole. trimesh's own lids are right only for holes that are convex."""
+    rims = surface.edges[trimesh.grouping.group_rows(surface.edges_sorted, require_count=1)].reshape(-1, 2)
+    graph = networkx.DiGraph(rims[:, ::-1].tolist())
+    faces = [surface.faces]
+    for hole in (graph.subgraph(nodes).copy() for nodes in networkx.weakly_connected_components(graph)):
+        if networkx.is_eulerian(hole):
+            loop = np.array([start for start, _ in networkx.eulerian_circuit(hole)])
+            faces.append(loop[_lid(surface.vertices[loop])])
+    return trimesh.Trimesh(surface.vertices, np.vstack(faces), process=False)
+
+
+def _lid(outline: Array) -> NDArray[np.int64]:
+    spokes = outline - outline.mean(axis=0)
+    flat = spokes @ np.linalg.eigh(spokes.T @ spokes)[1][:, 1:]
+    if np.linalg.det(np.stack([flat, np.roll(flat, -1, axis=0)], axis=1)).sum() < 0:
+        flat[:, 0] *= -1  # It has to run anticlockwise.
+    return np.array(triangulate([flat]), dtype=np.int64).reshape(-1, 3)
 
 
 def enclosed(surface: trimesh.Trimesh) -> Manifold | None:
