@@ -9,7 +9,8 @@ from pxr import Usd, UsdShade
 
 from robotiq_sim_bridge.stage import authoring
 from robotiq_sim_bridge.stage.physics_parts import make_editable
-from robotiq_sim_bridge.tuning.attributes import Attribute, Storage, Value
+from robotiq_sim_bridge.tuning.attributes import Attribute, Value
+from robotiq_sim_bridge.tuning.storage import Storage
 
 _OWN_MATERIAL = "tuned_material"
 

@@ -39,7 +39,9 @@ def test_mimic_joints_keep_the_pads_face_to_face(angle, gap):
 
 
 def test_a_prefix_and_an_address_stay_text():
-    robot = load(robot_urdf(ROBOT, lambda path: f'/a & "b"/<{path}', "left/"))
+    robot = load(robot_urdf(ROBOT, lambda path: f'/a & "b"/<{path}', "left/", "a_"))
+    assert robot.actuated_joint_names == [f"a_{name}" for name in (*ARM_JOINTS, gripper.DRIVEN_JOINT)]
+    assert {joint.mimic.joint for joint in robot.robot.joints if joint.mimic} == {f"a_{gripper.DRIVEN_JOINT}"}
     assert [name for name in robot.link_map if not name.startswith("left/")] == ["world"]
     assert robot.link_map["left/wrist_3_link"].visuals[0].geometry.mesh.filename.startswith('/a & "b"/<arms/')
 

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlparse
 
 import numpy as np
 import pytest
+import trimesh
 import yaml
 import yourdfpy
 from bridge_client import LATCHED, seconds
@@ -173,3 +174,27 @@ def test_markers_follow_the_objects_as_they_come_and_go(bridge):
             assert np.ptp([(p.x, p.y, p.z) for p in cup.points], axis=0) == pytest.approx((0.06, 0.06, 0.05))
             bridge.succeed(DeleteEntity, "delete_entity", entity="block")
             bridge.wait_until(lambda: set(shown()) == {"table", *cups})
+
+
+def test_each_part_has_a_marker_and_a_mesh_is_drawn_as_itself(bridge):
+    def shown(action):
+        markers = (each for message in messages for each in message.markers)
+        return {each.id: each for each in markers if (each.ns, each.action) == ("tool", action)}
+
+    roller = Path(__file__).parents[1] / "stored" / "scene_1_roller.obj"
+    parts = [
+        {"shape": "sphere", "size": 0.02, "position": [0, 0, 0.1]},
+        {"shape": "mesh", "file": str(roller), "scale": 0.001},
+    ]
+    text = json.dumps({"parts": parts, "position": [0.5, 0.5, 0.2], "fixed": True})
+    with bridge.record(MarkerArray, "scene_markers") as messages:
+        bridge.succeed(SpawnEntity, "spawn_entity", name="tool", resource_string=text)
+        bridge.wait_until(lambda: len(shown(Marker.ADD)) == 2)
+        ball, mesh = shown(Marker.ADD).values()
+        assert (ball.type, ball.pose.position.z) == (Marker.SPHERE, pytest.approx(0.3))
+        drawn = trimesh.load_mesh(unquote(urlparse(mesh.mesh_resource).path))
+        drawn.apply_transform(matrix(mesh.pose.position, mesh.pose.orientation))
+        assert drawn.bounds == pytest.approx(np.array([(0.48, 0.48, 0.185), (0.52, 0.52, 0.215)]))
+        assert drawn.volume == pytest.approx(trimesh.load_mesh(roller).volume / 1e9)
+        bridge.succeed(DeleteEntity, "delete_entity", entity="tool")
+        bridge.wait_until(lambda: set(shown(Marker.DELETE)) == {0, 1})

@@ -45,7 +45,8 @@ def load_surface(path: Path) -> trimesh.Trimesh:
         if solids:
             corners = np.vstack([part.triangles.reshape(-1, 3) for part in solids])
         else:
-            corners = np.vstack([np.empty((0, 3)), *(part.vertices for part in parts)])
+            clouds = (part.vertices for part in parts if isinstance(part, trimesh.PointCloud))
+            corners = np.vstack([np.empty((0, 3)), *clouds])
         corners = trimesh.transform_points(corners, _into_metres_with_z_up(kind, data))
     except Exception as error:  # The readers have no common class of error.
         raise BridgeError(

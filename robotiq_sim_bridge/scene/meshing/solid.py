@@ -28,7 +28,7 @@ def closed(surface: trimesh.Trimesh) -> trimesh.Trimesh:
     """With a lid on each hole. trimesh's own lids are right only for holes that are convex."""
     rims = surface.edges[trimesh.grouping.group_rows(surface.edges_sorted, require_count=1)].reshape(-1, 2)
     graph = networkx.DiGraph(rims[:, ::-1].tolist())
-    faces = [surface.faces]
+    faces = [np.array(surface.faces)]
     for hole in (graph.subgraph(nodes).copy() for nodes in networkx.weakly_connected_components(graph)):
         if networkx.is_eulerian(hole):
             loop = np.array([start for start, _ in networkx.eulerian_circuit(hole)])
