@@ -124,7 +124,7 @@ class Events:
         values = [_KeyValue(key, str(value)) for key, value in {**figures, "reason": result.reason}.items()]
         status = _Status(_Status.OK if fine else _Status.ERROR, f"#{number}", outcome, "", values)
         self._bag.write(f"{controller}/result", status)
-        reason = f": {result.reason.rstrip('.')}" if result.reason else ""
+        reason = f": {result.reason.rstrip('.')}" if result.reason and not fine else ""
         self._log(f"#{number} ended as {outcome}{where}{reason}.", _Log.INFO if fine else _Log.WARN)
 
     def _log(self, text: str, level: int = _Log.INFO) -> None:

@@ -29,6 +29,8 @@ from playwright.sync_api import expect
 from simulation_interfaces.srv import DeleteEntity, SpawnEntity
 from std_msgs.msg import Float64
 
+from robotiq_sim_bridge.recording.reader import Recording
+
 GAP, FORCE, SPEED = range(3)
 CAMERA = "attachments: [{name: camera, shape: cylinder, size: [0.03, 0.02], position: [0, 0.08, 0.02]}]"
 
@@ -56,17 +58,21 @@ def bridge_in(domain, namespace, **arguments):
 
 def test_the_page_draws_and_commands_each_bridge_that_comes_up(domain, tmp_path):
     (robot := tmp_path / "robot.yaml").write_text(CAMERA)
+    recorded = tmp_path / "run.mcap"
     with view(domain, "--port", "0", "--namespace", "/cell/") as viewer, opened(viewer) as page:
         shows(page, "Waiting for a bridge in /cell")
         expect(page.get_by_role("button", name="Close", exact=True)).to_be_disabled()
         sockets = psutil.Process(viewer.process.pid).net_connections("tcp")
         assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
 
-        with bridge_in(domain, "cell", tf_prefix="left_", gripper_controller="hand", robot=robot) as bridge:
+        unusual = {"tf_prefix": "left_", "gripper_controller": "hand", "robot": robot, "record": recorded}
+        with bridge_in(domain, "cell", **unusual) as bridge:
             shows(page, "Connected. Objects in the scene: 1.")
             assert_a_typed_decimal_grips(page)
             assert_other_clients_are_followed(bridge, page, tmp_path / "block.stl")
             assert_bad_numbers_are_clamped_or_refused(bridge, page)
+        recording = Recording(recorded)
+        assert recording.complete and recording.track("hand/goal").message(0).effort == [60.5]
         shows(page, "Waiting for a bridge")
         shows(page, "No readings.")
         wait_for(lambda: drawn_widths(picture(page)), (0, 0))
