@@ -19,7 +19,7 @@ VERBS = {
     "launch": "Start the simulation and its ROS 2 node, with launch arguments as name:=value.",
     "grip": "Send one goal to a running bridge and print the result.",
     "demo": "Lift a block with too little force, then with enough, and plot both.",
-    "view": "Watch and command a running bridge in a browser.",
+    "view": "Watch and command a running bridge in a browser, or replay a recording.",
     "check": "Measure the simulated gripper against its datasheet.",
     "grasps": "Try grasps on a mesh, and rank them.",
     "inspect": "Show the physics values that the engine really got, and diagnose faults.",

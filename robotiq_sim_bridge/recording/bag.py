@@ -11,6 +11,7 @@ from robotiq_sim_bridge.recording.format import FORMAT, METADATA, absolute
 from robotiq_sim_bridge.recording.types import STORE, Header, Time
 
 _NANOSECONDS = 1_000_000_000
+_CHUNK = 1 << 18  # bytes. A chunk that is damaged is lost whole.
 _RESET_GAP = 10_000_000  # ns. It keeps the state before a reset apart from the one after.
 
 
@@ -18,7 +19,7 @@ class Bag:
     """Its clock is the simulation's, but runs on through a reset: players need one that never goes back."""
 
     def __init__(self, output: BinaryIO, namespace: str) -> None:
-        self._writer, self._namespace = Writer(output), namespace
+        self._writer, self._namespace = Writer(output, chunk_size=_CHUNK), namespace
         self._schemas: dict[str, int] = {}
         self._channels: dict[str, int] = {}
         self._offset = self.nanoseconds = 0

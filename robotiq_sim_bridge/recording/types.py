@@ -23,7 +23,9 @@ def new(type_name: str, /, **fields: object) -> Any:
 
 
 def _new(name: str, fields: dict[str, Any]) -> Any:
-    rest = {field: _empty(*kind) for field, kind in STORE.fielddefs[name][1] if field not in fields}
+    rest: dict[str, Any] = {
+        field: _empty(*kind) for field, kind in STORE.fielddefs[name][1] if field not in fields
+    }
     return STORE.types[name](**fields, **rest)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from robotiq_sim_bridge.control.gripper.goal import Detection
 from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.contact import Contact
-from robotiq_sim_bridge.geometry.pose import Wrench
+from robotiq_sim_bridge.geometry.pose import Vector, Wrench
 from robotiq_sim_bridge.scene.scene import Scene
 from robotiq_sim_bridge.session.framing import encode
 from robotiq_sim_bridge.session.messages import Message, PackedSample, Ready, Sample
@@ -65,7 +65,7 @@ def unpack(packed: PackedSample, first: Snapshot) -> Sample:
     sizes = (4, 18, 7 * len(packed.touching) // 2, 3 * first.positions.size, first.body_poses.size)
     head, wrenches, touches, joints, bodies, objects = np.split(packed.numbers, np.cumsum(sizes))
     time, gap, force, detection = head.tolist()
-    left, right, flange = (Wrench(tuple(row[:3]), tuple(row[3:])) for row in wrenches.reshape(3, 6).tolist())
+    left, right, flange = (Wrench(*_vectors(row)) for row in wrenches.reshape(3, 6).tolist())
     positions, velocities, efforts = joints.reshape(3, -1)
     count = len(objects) // 13
     snapshot = replace(
@@ -84,5 +84,9 @@ def unpack(packed: PackedSample, first: Snapshot) -> Sample:
         object_twists=objects[7 * count :].reshape(count, 6),
     )
     rows = zip(packed.touching[::2], packed.touching[1::2], touches.reshape(-1, 7).tolist(), strict=True)
-    contacts = tuple(Contact(a, b, row[0], tuple(row[1:4]), tuple(row[4:])) for a, b, row in rows)
+    contacts = tuple(Contact(a, b, row[0], *_vectors(row[1:])) for a, b, row in rows)
     return Sample(snapshot, 0, packed.forced, packed.scene, contacts)
+
+
+def _vectors(six: list[float]) -> tuple[Vector, Vector]:
+    return (six[0], six[1], six[2]), (six[3], six[4], six[5])

@@ -6,7 +6,6 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
-import trimesh
 from viser import SceneApi
 
 from robotiq_sim_bridge.view.conventions import meshes_at, place, pose_of, shade
@@ -60,7 +59,9 @@ class MarkerDrawing:
             case marker.SPHERE:
                 return scene.add_icosphere(path, 0.5, colour, visible=False)
             case marker.MESH_RESOURCE:
-                corners = np.array(trimesh.util.concatenate(meshes_at(marker.mesh_resource)).triangles)
+                corners = np.array(
+                    [each for mesh in meshes_at(marker.mesh_resource) for each in mesh.triangles]
+                )
             case _:
                 corners = np.array([(point.x, point.y, point.z) for point in marker.points])
         faces = np.arange(corners.size // 3).reshape(-1, 3)

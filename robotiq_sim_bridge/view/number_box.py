@@ -17,8 +17,8 @@ from robotiq_sim_bridge.errors import BridgeError
 class NumberBox:
     def __init__(self, gui: GuiApi, name: str, unit: str, limits: tuple[float, float], value: float) -> None:
         self._name = name
-        self._box = gui.add_text(f"{name} ({unit})", f"{value:g}")
-        self._slider = gui.add_multi_slider("", float(limits[0]), float(limits[1]), 1.0, (float(value),))
+        self._box: Any = gui.add_text(f"{name} ({unit})", f"{value:g}")
+        self._slider: Any = gui.add_multi_slider("", float(limits[0]), float(limits[1]), 1.0, (float(value),))
         self._box.on_update(self._follow_box)
         self._slider.on_update(self._follow_slider)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from viser import ViserServer
 
@@ -53,6 +55,8 @@ class Picture:
         """A camera that its user has moved stays where it is."""
         initial = self._server.initial_camera
         cameras = (client.camera for client in self._server.get_clients().values())
-        unmoved = [camera for camera in cameras if np.allclose(camera.position, initial.position, atol=1e-3)]
-        for camera in (initial, *unmoved):
+        unmoved: list[Any] = [
+            camera for camera in cameras if np.allclose(camera.position, initial.position, atol=1e-3)
+        ]
+        for camera in [initial, *unmoved]:
             camera.position, camera.look_at = add(gripper, _CAMERA), add(gripper, _CENTRE)

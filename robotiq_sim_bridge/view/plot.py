@@ -26,7 +26,7 @@ def force_plot(left: Forces = (), right: Forces = ()) -> str:
     strongest = max((force for _, force in (*left, *right)), default=0.0)
     top = _LEAST_TOP * max(math.ceil(strongest / _LEAST_TOP), 1)
     parts = []
-    for share in np.linspace(0, 1, 6):
+    for share in np.linspace(0, 1, 6).tolist():
         x, y = share * _WIDTH, (1 - share) * _HEIGHT
         parts.append(f'<path d="M{x:g} 0V{_HEIGHT}M0 {y:g}H{_WIDTH}" stroke="#8884"/>')
         parts.append(

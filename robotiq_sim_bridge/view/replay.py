@@ -34,9 +34,9 @@ class ReplayPage:
         ]
         gui.add_html(text_table(about if recording.complete else [*about, ("It is cut short there.",)]))
         first, last = round(recording.start, 3), round(max(recording.end, recording.start + _STEP), 3)
-        self._slider = gui.add_slider("Time (s)", first, last, _STEP, first)
+        self._slider: Any = gui.add_slider("Time (s)", first, last, _STEP, first)
         self._slider.on_update(self._seek)
-        self._speed = gui.add_dropdown("Speed", tuple(_SPEEDS), "1×")
+        self._speed = gui.add_dropdown("Speed", tuple(_SPEEDS), initial_value="1×")
         self._play = gui.add_button("Play")
         self._play.on_click(self._toggle)
         gui.add_button_group("Event", ("Previous", "Next")).on_click(self._skip)
@@ -106,7 +106,7 @@ class ReplayPage:
         rows = [
             (f"{events.times[index]:.2f}\N{NO-BREAK SPACE}s", events.message(index).msg) for index in shown
         ]
-        self._events.content = text_table(rows or [("None so far.",)])
+        self._events.content = text_table(rows or [("None so far.", "")])
 
     def _forces(self, topic: str, time: float) -> Forces:
         track = self._recording.track(topic)

@@ -1,5 +1,6 @@
 """`view` against a real bridge, in real Chromium."""
 
+import re
 import signal
 import socket
 from contextlib import contextmanager
@@ -64,6 +65,7 @@ def test_the_page_draws_and_commands_each_bridge_that_comes_up(domain, tmp_path)
         expect(page.get_by_role("button", name="Close", exact=True)).to_be_disabled()
         sockets = psutil.Process(viewer.process.pid).net_connections("tcp")
         assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+        assert_a_slider_sets_its_box(page)
 
         unusual = {"tf_prefix": "left_", "gripper_controller": "hand", "robot": robot, "record": recorded}
         with bridge_in(domain, "cell", **unusual) as bridge:
@@ -94,6 +96,12 @@ def test_the_page_draws_and_commands_each_bridge_that_comes_up(domain, tmp_path)
         viewer.press_ctrl_c()
         assert viewer.wait_for_exit() == 0
         assert "Traceback" not in viewer.log.text
+
+
+def assert_a_slider_sets_its_box(page):
+    above = box(page, FORCE).bounding_box()
+    page.mouse.click(above["x"] + above["width"] / 2, above["y"] + above["height"] + 17)
+    expect(box(page, FORCE)).to_have_value(re.compile(r"^12[6-9]$"))
 
 
 def assert_a_typed_decimal_grips(page):
