@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.pose import Array
 from robotiq_sim_bridge.robot.robot import Robot
 from robotiq_sim_bridge.robot.visual_mesh import mesh_parts
@@ -16,7 +17,10 @@ from robotiq_sim_bridge.scene.scene import SceneObject
 def read_object(robot: Robot, **scene_keys: object) -> SceneObject:
     """Its frame is that of the mesh's file."""
     keys = {"shape": "mesh", "origin": "file", **scene_keys}
-    return object_from_keys("object", keys, robot, robot.start_poses())
+    try:
+        return object_from_keys("object", keys, robot, robot.start_poses())
+    except BridgeError as error:
+        raise BridgeError(str(error).removeprefix("object 'object': ")) from None
 
 
 def surface(item: SceneObject) -> Array:
