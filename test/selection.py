@@ -11,25 +11,12 @@ IN_A_WORKSPACE = ("../examples", "files/test_yaml_file.py", "ros/test_gripper_ac
 QUICK = (
     *IN_A_WORKSPACE,
     *("control", "files", "geometry", "robot", "scene", "session", "simulation", "tuning", "wire"),
-    *(
-        "test_settings.py",
-        "api/test_cell.py",
-        "grasps/test_verdicts.py",
-        "cli/test_main_verbs.py",
-        "conformance/test_holding.py",
-    ),
-    "ros/test_arm_action.py",
+    *("test_docs.py", "test_settings.py", "api/test_cell.py", "cli/test_main_verbs.py"),
+    *("grasps/test_grasp_file.py", "grasps/test_sampling.py", "grasps/test_verdicts.py"),
+    *("conformance/test_holding.py", "ros/test_arm_action.py"),
 )
 # These start first, so that no core is left to finish one of them alone.
-SLOWEST = (
-    "conformance",
-    "backends/isaac",
-    "install",
-    "ros/test_reliability.py",
-    "stage/asset",
-    "export",
-    "ros",
-)
+SLOWEST = ("conformance", "backends/isaac", "install", "ros/test_reliability.py", "stage", "export", "ros")
 
 HAS_THE_SUITES_TOOLS = all(map(importlib.util.find_spec, ("newton", "hypothesis", "playwright")))
 
