@@ -29,9 +29,9 @@ def wrap(trial: Trial, force: float) -> Wrap:
     trial.start(*(replace(item, pose=shift @ item.pose) for item in read_scene("cylinder", default)))
     outcome = trial.grip(0.0, force).result.outcome
     gripped = trial.wait(0.3)
-    carried = trial.move(0.8, z=0.1)
+    carried = trial.carry(0.8, z=0.1)
     trial.grip(trial.open_gap, trial.gripper.min_force)
-    trial.move(0.6, z=0.2)
+    trial.carry(0.6, z=0.2)
     return Wrap(
         outcome, trial.pad_tilt(gripped), trial.slip(gripped, carried), trial.pad_tilt(trial.wait(0.2))
     )

@@ -88,7 +88,7 @@ def position_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
 
 def impact_rows(trial: Trial, sweep: Sweep) -> Iterator[Row]:
     samples = tuple(
-        Sample(f"{width * MM:g} mm", speed * MM, impact_peak(trial, width, trial.gripper.min_force, speed))
+        Sample(f"{width * MM:.3g} mm", speed * MM, impact_peak(trial, width, trial.gripper.min_force, speed))
         for width in map(trial.fit, (0.01, 0.04, 0.07))
         for speed in sweep.speeds
     )

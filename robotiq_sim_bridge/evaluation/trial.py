@@ -9,6 +9,7 @@ from typing import Any
 
 from robotiq_sim_bridge.control.arm.goal import ArmGoal
 from robotiq_sim_bridge.control.gripper.goal import GripGoal, GripResult
+from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.pose import Pose
 from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.robot.gripper import Gripper
@@ -17,6 +18,7 @@ from robotiq_sim_bridge.scene.scene import SceneObject
 from robotiq_sim_bridge.simulation.simulation import Simulation
 from robotiq_sim_bridge.simulation.snapshot import Snapshot
 
+_ARRIVED = 0.02  # rad
 _STOCK_OPENING = 0.078  # m. The tactile fingertips open to just over this.
 
 
@@ -96,6 +98,14 @@ class Trial:
     def move_joints(self, angles: Sequence[float], duration: float) -> Snapshot:
         self.simulation.arm.command(ArmGoal.move(angles, duration))
         return self.wait(duration)
+
+    def carry(self, duration: float, y: float = 0.0, z: float = 0.0) -> Snapshot:
+        """A `move` that has to arrive: nothing slips in a gripper that never moved."""
+        angles = self.simulation.robot.arm_moved(y=y, z=z)
+        state = self.move_joints(angles, duration)
+        if math.dist(state.positions[: len(angles)], angles) > _ARRIVED:
+            raise BridgeError(" ".join(["The arm did not make its move.", *self.simulation.warnings[-1:]]))
+        return state
 
     def link_pose(self, snapshot: Snapshot, link: str) -> Pose:
         body, offset = self.simulation.rig.links[link]
