@@ -49,11 +49,12 @@ class NumberBox:
         return min(max(number, self._slider.min), self._slider.max)
 
     # viser runs coroutines in the order of the browser's messages, and other callbacks in any order.
+    # It also calls them for a change that we have made, which has no client.
 
-    async def _follow_box(self, _: object) -> None:
-        if math.isfinite(typed := self._typed()):
+    async def _follow_box(self, event: GuiEvent[Any]) -> None:
+        if event.client and math.isfinite(typed := self._typed()):
             self._slider.value = (self._clamped(typed),)
 
     async def _follow_slider(self, event: GuiEvent[Any]) -> None:
-        if event.client:  # and not the box
+        if event.client:
             self._box.value = f"{self._slider.value[0]:g}"

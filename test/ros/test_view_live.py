@@ -99,8 +99,8 @@ def test_the_page_draws_and_commands_each_bridge_that_comes_up(domain, tmp_path)
 
 
 def assert_a_slider_sets_its_box(page):
-    above = box(page, FORCE).bounding_box()
-    page.mouse.click(above["x"] + above["width"] / 2, above["y"] + above["height"] + 17)
+    track = page.locator(".multi-slider-track-container").nth(FORCE)
+    page.locator(".multi-slider-thumb").nth(FORCE).drag_to(track)
     expect(box(page, FORCE)).to_have_value(re.compile(r"^12[6-9]$"))
 
 
