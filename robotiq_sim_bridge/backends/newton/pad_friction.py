@@ -20,6 +20,7 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
+from robotiq_sim_bridge.backends.newton.contact_layer import PAD_NORMAL_DAMPING_SCALE
 from robotiq_sim_bridge.geometry.pose import Array
 
 Step = Callable[[mujoco.MjModel, mujoco.MjData], None]
@@ -28,6 +29,11 @@ MEAN_RADIUS = 0.53
 """Of an evenly pressed rectangle, as a share of its corners' radius: 0.50 for a line, 0.54 for a square."""
 _MARGIN = 0.85  # The share of its friction that a patch may need before it counts as near to slipping.
 _SLIDING = 1e-3  # m/s
+_ROCKING = 5e-3  # m/s along a normal. An object that strikes or rocks needs its true corners to settle on.
+_DEEP = 5e-4  # m: a little more than a pad sinks in at full speed
+_FAST = 0.1  # m/s: faster than a pad closes
+_REFINEMENTS = 3
+_SETTLED = 0.5  # m/s², which a contact makes up for by sinking in 0.05 mm
 _ELLIPTIC = int(mujoco.mjtCone.mjCONE_ELLIPTIC)
 
 
@@ -74,18 +80,23 @@ def step_twisting(model: mujoco.MjModel, data: mujoco.MjData) -> None:
 
 def step_sliding(model: mujoco.MjModel, data: mujoco.MjData) -> None:
     contacts, ours = _begin_step(model, data)
-    ours = ours[contacts.efc_address[ours] >= 0]
     rows = contacts.efc_address[ours]
     slip_rows, friction = rows[:, None] + (1, 2, 3), contacts.friction[ours, :3]
     reference = data.efc_aref
-    normal, achieved = reference[rows], np.zeros(data.nefc)
-    # The slip that is left is an outcome of the solve. Guess that friction takes none away, and refine once.
-    reference[rows] = normal - _lengths(friction * reference[slip_rows])
+    normal, achieved = reference[rows] + _braking(model, data, contacts, ours), np.zeros(data.nefc)
+    # The slip that is left is an outcome of the solve. Guess that friction takes none away, and refine.
+    # A guess may only fall: one that is too high lets the pad sink in with no force.
+    push = _lengths(friction * reference[slip_rows])
+    reference[rows] = normal - push
     mujoco.mj_fwdActuation(model, data)
     mujoco.mj_fwdAcceleration(model, data)
-    mujoco.mj_fwdConstraint(model, data)
-    mujoco.mj_mulJacVec(model, data, achieved, data.qacc)
-    reference[rows] = normal - _lengths(friction * (achieved - reference)[slip_rows])
+    for _ in range(_REFINEMENTS):
+        mujoco.mj_fwdConstraint(model, data)
+        mujoco.mj_mulJacVec(model, data, achieved, data.qacc)
+        guess, push = push, np.minimum(push, _lengths(friction * (achieved - reference)[slip_rows]))
+        reference[rows] = normal - push
+        if (guess - push < _SETTLED).all():
+            break
     mujoco.mj_step2(model, data)
 
 
@@ -93,8 +104,8 @@ def _begin_step(model: mujoco.MjModel, data: mujoco.MjData) -> tuple[Any, NDArra
     """The first half of a step, with the points between a pad and each collider drawn in."""
     mujoco.mj_step1(model, data)
     contacts = data.contact
-    ours = contacts.solreffriction[:, 1].nonzero()[0]
-    if len(ours):
+    ours = ((contacts.solreffriction[:, 1] != 0) & (contacts.efc_address >= 0)).nonzero()[0]
+    if len(ours) and abs(data.efc_vel.take(contacts.efc_address.take(ours))).max() < _ROCKING:
         pairs = contacts.geom.take(ours, 0) @ (model.ngeom, 1)
         # Towards the deepest points, so that an object that tips still bears on the overlap's edge.
         distances, points = contacts.dist.take(ours), contacts.pos.take(ours, 0)
@@ -107,6 +118,22 @@ def _begin_step(model: mujoco.MjModel, data: mujoco.MjData) -> tuple[Any, NDArra
         mujoco.mj_projectConstraint(model, data)
         mujoco.mj_referenceConstraint(model, data)
     return contacts, ours
+
+
+def _braking(model: mujoco.MjModel, data: mujoco.MjData, contacts: Any, ours: NDArray[np.intp]) -> Array:
+    """The acceleration that stops a pad which comes in too fast, or has sunk in deep and still goes on.
+
+    An object that jams askew and then slips square lets the fingers go at their full force. A pad's low
+    damping along the normal would then take several millimetres to stop them.
+    """
+    time_step, speeds = model.opt.timestep, np.minimum(data.efc_vel.take(contacts.efc_address[ours]), 0.0)
+    deep, damping = (
+        (contacts.dist[ours] + time_step * speeds < -_DEEP) | (speeds < -_FAST),
+        2 / contacts.solref[ours, 0],
+    )
+    return np.asarray(
+        deep * speeds * (damping - np.minimum(damping / PAD_NORMAL_DAMPING_SCALE, 1 / time_step))
+    )
 
 
 def _lengths(rows: Array) -> Array:

@@ -8,6 +8,7 @@ import mujoco
 import numpy as np
 
 from robotiq_sim_bridge.backends.newton import spin
+from robotiq_sim_bridge.backends.newton.light_parts import Steadying
 from robotiq_sim_bridge.backends.newton.pad_friction import Step, choose_step
 from robotiq_sim_bridge.geometry.pose import Array
 
@@ -21,11 +22,13 @@ class Stepper:
         wobbly = [body for body in objects if euler and spin.can_wobble(model, body)]
         self._wobbly = [spin.SpinningBody(model, data, body) for body in wobbly]
         self._spin_dofs = model.body_dofadr[wobbly, None] + np.arange(3, 6)
+        self._steadying = Steadying(model, data, objects)
         self.reset()
 
     def reset(self) -> None:
         self._until_check = _CHECK_PERIOD
         self._pad_step: Step = mujoco.mj_step
+        self._steadying.update()
         self.check_spins()
 
     def step(self, controls: Array, rows: Array) -> None:
@@ -37,6 +40,7 @@ class Stepper:
             if not self._until_check:
                 self._until_check = _CHECK_PERIOD
                 self._pad_step = choose_step(model, data)
+                self._steadying.update()
                 self.check_spins()
 
     def check_spins(self) -> None:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import random
 
 import numpy as np
 import pytest
@@ -70,6 +71,31 @@ def test_a_light_part_is_as_hard_as_any_other_and_still_weighs_what_it_does(tria
     gap, weight = gripped(1e-4)
     assert gap == pytest.approx(gripped(0.1)[0], abs=1e-4)
     assert weight == pytest.approx(9.81e-4, rel=0.02)
+
+
+def test_the_pads_do_not_close_through_light_boxes_that_lie_askew(trial):
+    """A box snaps square chaotically, so this counts the times that a pad sinks in 1.5 mm for a moment."""
+    draw, sunk = random.Random(0), 0
+    for _ in range(20):
+        size = (draw.uniform(0.015, 0.035), draw.uniform(0.05, 0.09), draw.uniform(0.018, 0.035))
+        mass, friction, force = 10 ** draw.uniform(-4, -2.5), draw.uniform(0.15, 0.5), draw.uniform(100, 235)
+        trial.start(trial.block(size=size, mass=mass, friction=friction, rpy=(0, 0, draw.uniform(0.2, 0.45))))
+        history = trial.grip(0.0, force).history + trial.run(0.1)
+        assert max(np.linalg.norm(state.object_twists[0, :3]) for state in history) < 1.0
+        assert history[-1].gap > size[0] - 0.0015
+        sunk += min(state.gap for state in history) < size[0] - 0.003
+    assert sunk <= 2
+
+
+def test_a_light_part_has_its_own_inertia_again_once_it_is_let_go(trial):
+    item = trial.floating_block(mass=0.001)
+    trial.start(item)
+    trial.grip(0.0, 40)
+    trial.grip(trial.open_gap, 40)
+    before = trial.simulation.snapshot().object_twists[0, 3]
+    trial.simulation.apply_wrench("block", Wrench(torque=(1e-6, 0.0, 0.0)))
+    gained = trial.wait(0.1).object_twists[0, 3] - before
+    assert gained == pytest.approx(1e-7 / item.inertial.moments[0], rel=0.02)
 
 
 def test_a_light_part_is_not_pressed_into_the_table(trial):
