@@ -10,6 +10,7 @@ from robotiq_sim_bridge.evaluation.rows import Row, Sample, Sweep
 from robotiq_sim_bridge.evaluation.trial import Trial
 from robotiq_sim_bridge.geometry.pose import ZERO, Pose, Wrench, scale
 from robotiq_sim_bridge.robot.gripper import BASE_LINK, PADS
+from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.robot.rubber import PATCH_RADIUS, POINT_TWIST_RADIUS, rectangle_twist_radius
 from robotiq_sim_bridge.scene.scene import SceneObject
 
@@ -60,7 +61,8 @@ def twist_held(trial: Trial, patch: Patch, force: float) -> float:
     raised = trial.move(0.3, z=0.04)
     base = trial.link_pose(raised, BASE_LINK)
     _, _, reach = base.inverse().transform(trial.link_pose(raised, PADS[0]).position)
-    middle = base @ Pose((0.0, 0.0, reach + linkage.advance(linkage.angle(trial.fit(_WIDTH)))))
+    to_go = linkage.advance(linkage.angle(trial.fit(_WIDTH))) - linkage.advance(raised.positions[DRIVEN])
+    middle = base @ Pose((0.0, 0.0, reach + float(to_go)))
     simulation.set_object_state(patch.item.name, middle @ patch.pose)
     trial.grip(0.0, force)
     gripped = Pose.from_row(trial.wait(0.1).object_poses[0].tolist())
