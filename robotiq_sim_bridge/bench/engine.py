@@ -20,19 +20,19 @@ from robotiq_sim_bridge.scene.file import read_scene
 from robotiq_sim_bridge.session.channel import Channel, ChannelClosed
 from robotiq_sim_bridge.session.framing import encode
 from robotiq_sim_bridge.session.loop import Loop
-from robotiq_sim_bridge.session.messages import Credit, Start
+from robotiq_sim_bridge.session.messages import CREDIT_BATCH, Credit, Start
 from robotiq_sim_bridge.simulation.simulation import Simulation
 from robotiq_sim_bridge.stage.options import SimulationOptions
 
-_STEPS = 5000
-_CREDIT = encode(Credit(1))
+_STEPS = 20_000
+_CREDIT = encode(Credit(CREDIT_BATCH))
 
 
 class _EagerNode(Channel):
     """The worker's end of a real socket pair, whose other end takes every state at once, until `done`."""
 
     def __init__(self, done: Callable[[], bool]) -> None:
-        self._ends, self._done = socket.socketpair(), done
+        self._ends, self._done, self._frames = socket.socketpair(), done, 0
         super().__init__(self._ends[0])
 
     def send_frame(self, frame: bytes) -> None:
@@ -40,7 +40,9 @@ class _EagerNode(Channel):
         self._ends[1].recv(1 << 20)
         if self._done():
             raise ChannelClosed
-        self._ends[1].send(_CREDIT)
+        self._frames += 1
+        if self._frames % CREDIT_BATCH == 0:
+            self._ends[1].send(_CREDIT)
 
 
 def step_rates(scene: str) -> dict[str, float]:

@@ -40,6 +40,8 @@ class Loop:
         self._stepping = 0
         """The id of the `Step` that is being taken, or 0."""
         self._heartbeat_due = self._poll_due = 0.0
+        self._steps_a_second = 0.0
+        """Of wall time, lately. Zero unless it runs flat out."""
 
     def run(self) -> NoReturn:
         """Ends with ChannelClosed when the owner goes, or with BridgeError when the physics fails."""
@@ -79,16 +81,19 @@ class Loop:
         self._simulation.engine.idle()
 
     def _advance(self) -> None:
-        """Goes to the end of the control tick at most, so that a result comes at the same step every time."""
-        simulation = self._simulation
-        count = int(
-            min(simulation.steps_left, self._sampler.due_step - simulation.steps, self._waits.steps_left)
-        )
-        simulation.step(count)
-        now = time.monotonic()
-        self._waits.count(count)
-        self._pacer.advance(count * simulation.options.time_step, now)
-        self._sampler.stepped(now, hurried=self._stepping != 0)
+        """Flat out, it takes as many ticks as fit before the next poll. Otherwise it ends the present one."""
+        simulation, begun = self._simulation, time.monotonic()
+        first, tick = simulation.steps, simulation.steps_per_tick
+        ticks = int((self._poll_due - begun) * self._steps_a_second) // tick
+        wanted = simulation.steps_left + max(ticks, 0) * tick
+        count = min(wanted, self._sampler.due_step - first, self._waits.steps_left)
+        simulation.step(int(count), until_news=True)
+        taken, now = simulation.steps - first, time.monotonic()
+        if self._lockstep or not self._paced:
+            self._steps_a_second = taken / (now - begun)
+        self._waits.count(taken)
+        self._pacer.advance(taken * simulation.options.time_step, now)
+        self._sampler.stepped(now, self._stepping != 0, self._steps_a_second)
 
     def _report(self) -> None:
         simulation = self._simulation

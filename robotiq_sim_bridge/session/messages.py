@@ -19,8 +19,10 @@ from robotiq_sim_bridge.scene.scene import Scene, SceneObject
 from robotiq_sim_bridge.simulation.snapshot import Snapshot
 from robotiq_sim_bridge.stage.options import SimulationOptions
 
-SAMPLES_IN_FLIGHT = 16
+SAMPLES_IN_FLIGHT = 20
 """How many samples a client is sent before it has to give `Credit`."""
+CREDIT_BATCH = 8
+"""For how many samples at once it gives that."""
 HEARTBEAT_PERIOD = 0.5
 """In seconds of wall time."""
 

@@ -46,8 +46,11 @@ class Sampler:
         self._schedule()
         self.write_journal(forced=True)
 
-    def stepped(self, now: float, hurried: bool) -> None:
-        """Call after steps, which must not go past `due_step`. `hurried` if they were not paced."""
+    def stepped(self, now: float, hurried: bool, steps_a_second: float) -> None:
+        """Call after steps, which must not go past `due_step`. `hurried` if they were not paced.
+
+        With `steps_a_second`, the samples that would come too soon after this one are dropped in advance.
+        """
         self._revision += 1
         self._loads = None
         steps = self._simulation.steps
@@ -59,7 +62,7 @@ class Sampler:
             self._journal_step = self._next_step(self._journal_rates[moving])
         if steps >= self._client_step:
             self._offer(now >= self._not_before or not (hurried or self._fast), now)
-            self._client_step = self._next_step(self._rate)
+            self._schedule_clients(max(int((self._not_before - now) * steps_a_second), 0))
         self.due_step = min(self._client_step, self._journal_step)
 
     @contextmanager
@@ -126,6 +129,13 @@ class Sampler:
         if (journal := self.journal) and self._journal_revision != self._revision:
             simulation, self._journal_revision = self._simulation, self._revision
             journal.write_sample(self.snapshot(), simulation.contacts(), simulation.scene, forced)
+
+    def _schedule_clients(self, skipped_steps: int) -> None:
+        physics_rate = self._simulation.options.physics_rate
+        self._client_step = next_sample_step(self._simulation.steps + skipped_steps, physics_rate, self._rate)
+        dropped = round((self._client_step - self._simulation.steps) * self._rate / physics_rate) - 1
+        for client in self._clients.all if skipped_steps else ():
+            client.dropped += max(dropped, 0)
 
     def _schedule(self) -> None:
         self._client_step = self._next_step(self._rate)

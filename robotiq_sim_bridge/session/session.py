@@ -22,7 +22,6 @@ from robotiq_sim_bridge.simulation.snapshot import Snapshot
 
 Report = Callable[[str], None]
 LOG = logging.getLogger("robotiq_sim_bridge")
-_CREDIT_BATCH = messages.SAMPLES_IN_FLIGHT // 4
 
 
 class View(NamedTuple):
@@ -118,8 +117,8 @@ class Session:
         if isinstance(message, messages.Sample):
             self.view = View(self.view.scene if message.scene is None else message.scene, message.snapshot)
             self._samples += 1
-            if self._samples % _CREDIT_BATCH == 0:
-                self.send(messages.Credit(_CREDIT_BATCH))
+            if self._samples % messages.CREDIT_BATCH == 0:
+                self.send(messages.Credit(messages.CREDIT_BATCH))
         elif isinstance(message, messages.Heartbeat):
             self.state = message.state
         elif isinstance(message, messages.Notice):

@@ -89,8 +89,11 @@ class Simulation:
         """For each link that has mass, its body's row in `Snapshot.body_poses`, and its pose in that body."""
         return {name: (self.rig.bodies.index(body), pose) for name, (body, pose) in self.rig.links.items()}
 
-    def step(self, count: int) -> None:
-        """Takes physics steps. How they are split over calls makes no difference to the result."""
+    def step(self, count: int, *, until_news: bool = False) -> None:
+        """Takes physics steps. How they are split over calls makes no difference to the result.
+
+        `until_news` stops early, at the end of a tick that has brought a result or a warning.
+        """
         engine = self.engine
         while count > 0:
             targets = self._arm_targets
@@ -109,6 +112,8 @@ class Simulation:
             count -= len(targets)
             if self._arm_targets is None:
                 self.gripper.observe(self._readout.gripper())
+                if until_news and (self.gripper.has_results or self.arm.has_results or self.warnings):
+                    return
 
     def snapshot(self) -> Snapshot:
         snapshot = self._readout.snapshot(self.time, self.arm.status(), self.gripper.status())

@@ -85,6 +85,10 @@ class ArmController:
     def abort(self, reason: str) -> None:
         self._finish(ArmOutcome.ABORTED, reason)
 
+    @property
+    def has_results(self) -> bool:
+        return bool(self._results)
+
     def take_results(self) -> Sequence[ArmAnswer]:
         results, self._results = self._results, []
         return results

@@ -86,6 +86,10 @@ class GripperController:
         if self._goal is not None:
             self._stop(GripOutcome.ABORTED, reason)
 
+    @property
+    def has_results(self) -> bool:
+        return bool(self._results)
+
     def take_results(self) -> Sequence[GripperAnswer]:
         results, self._results = self._results, []
         return results
