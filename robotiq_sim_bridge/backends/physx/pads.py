@@ -16,10 +16,11 @@ from robotiq_sim_bridge.robot.rubber import POINT_TWIST_RADIUS
 from robotiq_sim_bridge.stage import authoring, paths
 from robotiq_sim_bridge.stage.attribute_values import bound_material
 
-RUBBER_OFFSET, SPINE_OFFSET, CORE_OFFSET = 2e-4, -1.5e-4, -2.5e-4  # m out of the pad's face
+RUBBER_OFFSET, SPINE_OFFSET, CORE_OFFSET = 2e-4, -1e-4, -2.5e-4  # m out of the pad's face
 RUBBER_STIFFNESS = 4e4  # N/m at each point of contact
-RUBBER_DAMPING = 115.0  # N·s/m
+RUBBER_DAMPING = 85.0  # N·s/m
 _STOCK_STRIPS = 3
+_RUBBER_TWIST_RADIUS = 0.8 * POINT_TWIST_RADIUS  # A ball that touches two strips gains from their distance.
 
 
 def tune_pad(body: Usd.Prim, face: Pose) -> None:
@@ -30,21 +31,24 @@ def tune_pad(body: Usd.Prim, face: Pose) -> None:
         set_offsets(core, CORE_OFFSET)
         outline, name = strips.face_outline(core, body, face), core.GetName()
         for number, (box, pose) in enumerate(strips.lay(outline)):
-            _add_strip(body, Collider(f"{name}_rubber_{number}", box, face @ pose), rubber, RUBBER_OFFSET)
+            strip = Collider(f"{name}_rubber_{number}", box, face @ pose)
+            prim = _add_strip(body, strip, rubber, RUBBER_OFFSET)
+            # Empty pads meet at their spines.
+            UsdPhysics.FilteredPairsAPI.Apply(prim).CreateFilteredPairsRel().AddTarget(paths.ROBOT)
             count += 1
         for box, pose in strips.lay(outline, most=1):
             hard = UsdShade.Material(bound_material(core))
             _add_strip(body, Collider(f"{name}_spine", box, face @ pose), hard, SPINE_OFFSET)
     share = _STOCK_STRIPS / max(count, 1)  # A pad of any size stops the rotor as gently.
     soften(rubber.GetPrim(), share * RUBBER_STIFFNESS, share * RUBBER_DAMPING)
-    # PhysX uses this only where a collider touches at a single point.
-    twist = {"physxCollision:minTorsionalPatchRadius": ("float", POINT_TWIST_RADIUS)}
     for collider in authoring.colliders_under(body):
-        authoring.apply(collider, [], twist)
+        radius = _RUBBER_TWIST_RADIUS if bound_material(collider) == rubber.GetPrim() else POINT_TWIST_RADIUS
+        # PhysX uses this only where a collider touches at a single point.
+        authoring.apply(collider, [], {"physxCollision:minTorsionalPatchRadius": ("float", radius)})
 
 
-def _add_strip(body: Usd.Prim, collider: Collider, material: UsdShade.Material, offset: float) -> None:
+def _add_strip(body: Usd.Prim, collider: Collider, material: UsdShade.Material, offset: float) -> Usd.Prim:
     strip = authoring.define_collider(body, collider, material)
     set_offsets(strip, strips.ROUNDING + offset)
     UsdGeom.Imageable(strip).CreatePurposeAttr(UsdGeom.Tokens.guide)
-    UsdPhysics.FilteredPairsAPI.Apply(strip).CreateFilteredPairsRel().AddTarget(paths.ROBOT)
+    return strip
