@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import mujoco
+import numpy as np
+
+from robotiq_sim_bridge.errors import BridgeError
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,15 @@ class CompiledModel:
     joints: dict[str, int]
     colliders: dict[str, int]
     """MuJoCo's id for each prim path."""
+
+    def actuator(self, joint: str, velocity: bool) -> int:
+        """Newton splits a drive into a position actuator, if it has stiffness, and a velocity actuator."""
+        on_joint = self.model.actuator_trnid[:, 0] == self.joints[joint]
+        found = np.flatnonzero(on_joint & (self.model.actuator_biasprm[:, 2 if velocity else 1] != 0))
+        if not len(found):
+            gain = "damping" if velocity else "stiffness"
+            raise BridgeError(f"The drive of {joint} needs a {gain} above zero.")
+        return int(found[0])
 
 
 def compile_spec(spec: mujoco.MjSpec) -> CompiledModel:

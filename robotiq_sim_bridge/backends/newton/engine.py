@@ -21,7 +21,6 @@ from robotiq_sim_bridge.backends.newton.readback import read_back
 from robotiq_sim_bridge.backends.newton.runaway import RunawayWatch, on_warning
 from robotiq_sim_bridge.backends.newton.stepper import Stepper
 from robotiq_sim_bridge.backends.protocol import Engine, PadFace, PadState
-from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.contact import Contact
 from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench, cross, subtract
 from robotiq_sim_bridge.robot.gripper import PADS
@@ -44,9 +43,9 @@ class NewtonEngine:
         joints = [compiled.joints[path] for path in rig.joints]
         self._coordinates, self._dofs = model.jnt_qposadr[joints], model.jnt_dofadr[joints]
         self._arm_controls = np.array(
-            [self._actuator(joint, velocity) for velocity in (False, True) for joint in joints[:DRIVEN]]
+            [compiled.actuator(path, velocity) for velocity in (False, True) for path in rig.joints[:DRIVEN]]
         )
-        self._gripper_control = self._actuator(joints[DRIVEN], velocity=True)
+        self._gripper_control = compiled.actuator(rig.joints[DRIVEN], velocity=True)
         bodies = np.array([compiled.bodies[path] for path in (*rig.bodies, *stage.objects)])[:, None]
         self._objects = bodies[len(rig.bodies) :, 0]
         self._pose_cells = np.hstack((3 * bodies + (0, 1, 2), 3 * model.nbody + 4 * bodies + (1, 2, 3, 0)))
@@ -160,17 +159,6 @@ class NewtonEngine:
         compiled = compile_spec(spec)
         harden_light_parts(compiled.model, [compiled.bodies[path] for path in stage.objects])
         return compiled
-
-    def _actuator(self, joint: int, velocity: bool) -> int:
-        """Newton splits a drive into a position actuator, if it has stiffness, and a velocity actuator."""
-        on_joint = self.model.actuator_trnid[:, 0] == joint
-        found = np.flatnonzero(on_joint & (self.model.actuator_biasprm[:, 2 if velocity else 1] != 0))
-        if not len(found):
-            name = next(path for path, index in self.compiled.joints.items() if index == joint)
-            raise BridgeError(
-                f"The drive of {name} needs a {'damping' if velocity else 'stiffness'} above zero."
-            )
-        return int(found[0])
 
     def _derive(self) -> None:
         """Brings loads and poses up to date. Nothing that this computes feeds the next step."""

@@ -61,6 +61,8 @@ def print_speed(source, device, linkages):
 def _trials(source, device, linkages):
     if device == "cuda" and not warp.is_cuda_available():
         raise BridgeError("Warp finds no CUDA device. Use --device cpu.")
+    if device == "cpu" and version("warp-lang").startswith("1.13."):
+        raise BridgeError("The Warp of Isaac Sim 6.0 can't capture the step on a CPU. Use --device cuda.")
     packages = ", ".join(f"{name} {version(name)}" for name in ("newton", "mujoco-warp", "warp-lang"))
     print(f"{packages}, on {warp.get_device(device).name}", end="\n\n")
     for linkage in linkages:

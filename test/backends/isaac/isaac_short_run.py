@@ -19,6 +19,8 @@ def measure(source, mass, friction, force):
             measured["twist"] = twist.twist_held(trial, twist.patches(trial)["whole pad"], 60.0)
             measured["spin_energy"] = _tumble(trial)
             measured["failure"] = _failure(trial)
+            trial.simulation.reset()
+            measured["gap_after_failure"] = trial.wait(0.02).gap
         trial.simulation.close()
     return measured
 

@@ -19,7 +19,7 @@ from robotiq_sim_bridge.stage.options import SimulationOptions
 
 # One for each extension that the adapter calls into: file, right text, wrong text, and what mypy says.
 MISTAKES = [
-    ("app", "app = SimulationApp({", "app = SimulationApp(config={", '"config" for "SimulationApp"'),
+    ("app", '{"headless"', 'config={"headless"', '"config" for "SimulationApp"'),
     ("app", "enable_extension(extension)", "enable_extension(extension, True)", '"enable_extension"'),
     (
         "timeline",

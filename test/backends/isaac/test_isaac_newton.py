@@ -82,5 +82,9 @@ def test_a_tumbling_block_keeps_its_energy(measured):
     assert measured["spin_energy"] == pytest.approx(1, abs=0.002)
 
 
-def test_a_step_that_fails_is_an_error(measured):
-    assert "non-finite" in measured["failure"]
+def test_a_step_that_fails_is_an_error_that_names_the_object(measured):
+    assert "non-finite, starting at 'block'" in measured["failure"]
+
+
+def test_a_reset_recovers_from_it(measured):
+    assert measured["gap_after_failure"] == pytest.approx(0.085, abs=0.001)

@@ -31,9 +31,8 @@ def configure(config: NewtonConfig, solver: MuJoCoSolverConfig, stage: Usd.Stage
         setattr(solver, name, None)
     # Its default too. With MuJoCo Warp's own contacts, a box is squeezed askew above 120 N.
     solver.use_mujoco_contacts = False
-    colliders = sum(
-        prim.HasAPI(UsdPhysics.CollisionAPI) for prim in stage.Traverse(Usd.TraverseInstanceProxies())
-    )
+    prims = stage.Traverse(Usd.TraverseInstanceProxies())
+    colliders = sum(prim.HasAPI(UsdPhysics.CollisionAPI) for prim in prims)
     solver.nconmax = _SPARE_CONTACTS + _CONTACTS_PER_COLLIDER * colliders
     solver.njmax = _ROWS_PER_CONTACT * solver.nconmax
     if hasattr(solver, "ls_parallel"):  # Until 6.0. The parallel line search is a coarse one.

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from robotiq_sim_bridge.backends.divergence import RUNAWAY, culprit, diverged
 from robotiq_sim_bridge.backends.isaac.newton.built import Host
 from robotiq_sim_bridge.backends.isaac.newton.import_fixes import after_import
 from robotiq_sim_bridge.backends.isaac.newton.lookup import Lookup
@@ -28,32 +29,31 @@ class IsaacNewton:
     def load(self, stage: CellStage) -> None:
         self._built = built = self._host.build(stage.file)
         self._at = at = Lookup(built, stage)
-        objects = [at.compiled.bodies[path] for path in stage.objects]
-        after_import(built.stage, at.compiled, built.solver.mjw_model, objects)
+        after_import(built.stage, at.compiled, built.solver.mjw_model)
         self.stepper = Stepper(built, at, self._time_step)
-        self._stale = True
+        self._parts, self._stale = stage.rig.joints + stage.objects, True
         self.idle()  # The first frame compiles shaders, and only a load may take that long.
 
     def reset(self) -> None:
         self._built.state.clear_forces()
-        self._built.solver.mjw_data.qacc_warmstart.zero_()
+        data = self._built.solver.mjw_data
+        # MuJoCo Warp reads these before it has written them anew, so a NaN in them would return.
+        for array in (data.qacc_warmstart, data.cvel, data.cdof_dot, *vars(data.efc).values()):
+            array.zero_()
         self._command[:], self._stale = 0.0, True
 
     def drive_gripper(self, velocity: float, max_torque: float) -> None:
         self._command[-2:] = velocity, max_torque
 
     def step(self, arm_targets: Array) -> None:
-        self._current()
+        before = self._current().joint_qd.copy()
         commands = np.tile(self._command, (len(arm_targets), 1))
         commands[:, :-2] = arm_targets
         self._command = commands[-1]
         self.stepper.step(commands)
         seen, data = self.stepper.seen, self._built.solver.mjw_data
-        if not np.isfinite(seen.joint_q).all():
-            raise BridgeError(
-                "The simulation turned non-finite. Look for an extreme mass, speed or tuning value, "
-                "or raise physics_rate."
-            )
+        if not np.abs(seen.joint_qd).max() < RUNAWAY:
+            raise diverged(self._culprit(before, seen.joint_qd))
         if seen.found[0] > data.naconmax or seen.nefc[0] > data.njmax:
             raise BridgeError(
                 f"The scene has more contacts than the {data.naconmax} that Isaac Sim's Newton was given "
@@ -123,6 +123,15 @@ class IsaacNewton:
 
     def close(self) -> None:
         self._host.close()
+
+    def _culprit(self, before: Array, now: Array) -> str:
+        """From the velocities of all joints. A load counts as the speed that it adds in a step."""
+        at, model, loads = self._at, self._built.model, self._built.state.body_f.numpy()
+        parts = [*([dof] for dof in at.dofs), *(dofs for _, dofs in at.free_joints)]
+        before, now = (np.array([np.abs(speeds[dofs]).max() for dofs in parts]) for speeds in (before, now))
+        kicks = np.abs(loads).max(axis=1) * model.body_inv_mass.numpy() * self._time_step
+        before[len(at.dofs) :] += kicks[at.objects]
+        return culprit(self._parts, before, now)
 
     def _current(self) -> SimpleNamespace:
         if self._stale:

@@ -7,12 +7,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import mujoco
-import numpy as np
 
 from robotiq_sim_bridge.backends.isaac.newton.built import Built
 from robotiq_sim_bridge.backends.newton.compiled_model import CompiledModel
 from robotiq_sim_bridge.backends.newton.readback import read_back
-from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.robot.robot import DRIVEN
 from robotiq_sim_bridge.stage.rig import CellStage
 from robotiq_sim_bridge.tuning.attributes import Readback
@@ -52,8 +50,8 @@ class Lookup:
         driven = rig.joints[: DRIVEN + 1]
         self.knuckle = compiled.joints[driven[DRIVEN]]
         self.driven_dofs = [compiled.model.jnt_dofadr[compiled.joints[path]] for path in driven]
-        self.actuators = [self._actuator(path, velocity=False) for path in driven[:DRIVEN]]
-        self.actuators += [self._actuator(path, velocity=True) for path in driven]
+        self.actuators = [compiled.actuator(path, velocity=False) for path in driven[:DRIVEN]]
+        self.actuators += [compiled.actuator(path, velocity=True) for path in driven]
         self.mounted = compiled.bodies[rig.mounted]
         self.robot_root = int(compiled.model.body_rootid[self.mounted])
         self.elliptic = compiled.model.opt.cone == mujoco.mjtCone.mjCONE_ELLIPTIC
@@ -75,17 +73,6 @@ class Lookup:
         for name in _ON_THE_DEVICE:
             getattr(model, name)[:] = getattr(self._solver.mjw_model, name).numpy()[0]
         return read_back(CompiledModel(model, compiled.bodies, compiled.joints, compiled.colliders))
-
-    def _actuator(self, joint: str, velocity: bool) -> int:
-        """Newton splits a drive into a position actuator, if it has stiffness, and a velocity actuator."""
-        model = self.compiled.model
-        on_joint = model.actuator_trnid[:, 0] == self.compiled.joints[joint]
-        found = np.flatnonzero(on_joint & (model.actuator_biasprm[:, 2 if velocity else 1] != 0))
-        if not len(found):
-            raise BridgeError(
-                f"The drive of {joint} needs a {'damping' if velocity else 'stiffness'} above zero."
-            )
-        return int(found[0])
 
 
 def _ids(labels: Sequence[str], to_newton: Any) -> dict[str, int]:

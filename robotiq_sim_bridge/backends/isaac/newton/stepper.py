@@ -1,11 +1,12 @@
 """Steps Newton's solver from captured graphs, and waits for the device only once for a run of steps.
 
-Isaac Sim's own step would do the same physics. But it only logs an exception, and each change of maxForce
-through its views refreshes the whole model, which takes longer than the step.
+Isaac Sim's own step only logs an exception, and has no place for the pads' corrections. Each change of
+maxForce through its views also refreshes the whole model, which takes longer than the step.
 """
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
@@ -39,13 +40,10 @@ class Stepper:
         self._contacts = self._pipeline.contacts()
         sources = {
             **{name: getattr(state, name) for name in ("joint_q", "joint_qd", "body_q", "body_qd")},
-            **{
-                name: getattr(data, name) for name in ("qfrc_actuator", "cfrc_ext", "cfrc_int", "subtree_com")
-            },
+            **{name: getattr(data, name) for name in ("qfrc_actuator", "cfrc_ext", "cfrc_int")},
+            **{name: getattr(data, name) for name in ("subtree_com", "nefc", "nacon")},
             **{name: getattr(data.contact, name) for name in ("geom", "pos", "frame", "dim", "efc_address")},
             "efc_force": data.efc.force,
-            "nefc": data.nefc,
-            "nacon": data.nacon,
             "found": self._contacts.rigid_contact_count,
             "sliding": pads.sliding,
         }
@@ -58,6 +56,7 @@ class Stepper:
         # A first run outside a graph compiles the kernels and lets Newton allocate what it needs.
         self._simulate(self._discarded, sliding=True)
         self._fetch()
+        gc.collect()  # So that no earlier model frees its memory in the middle of a capture.
         self._forward = _captured(lambda: self._simulate(self._discarded, sliding=False))
         self.plain_step = _captured(lambda: self._simulate(state, sliding=False))
         self._sliding_step = _captured(lambda: self._simulate(state, sliding=True))

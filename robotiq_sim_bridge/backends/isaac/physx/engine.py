@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from isaacsim.core.experimental.prims import Articulation, RigidPrim
+from isaacsim.core.experimental.prims import Articulation
 from isaacsim.core.simulation_manager import SimulationManager
 
+from robotiq_sim_bridge.backends.divergence import RUNAWAY, culprit, diverged
 from robotiq_sim_bridge.backends.isaac.app import failure
+from robotiq_sim_bridge.backends.isaac.physx.bodies import Bodies
 from robotiq_sim_bridge.backends.isaac.physx.contacts import BodySensors, PadSensor
 from robotiq_sim_bridge.backends.isaac.physx.readback import read_back
 from robotiq_sim_bridge.backends.isaac.timeline import Timeline
 from robotiq_sim_bridge.backends.protocol import PadState
 from robotiq_sim_bridge.backends.stage_lookup import contact_partners, incoming_joint_frame
-from robotiq_sim_bridge.errors import BridgeError
 from robotiq_sim_bridge.geometry.contact import Contact
 from robotiq_sim_bridge.geometry.pose import Array, Pose, Twist, Wrench
 from robotiq_sim_bridge.robot.robot import DRIVEN
@@ -22,29 +23,27 @@ from robotiq_sim_bridge.stage.options import SimulationOptions
 from robotiq_sim_bridge.stage.rig import CellStage
 from robotiq_sim_bridge.tuning.attributes import Readback
 
-_XYZW = [1, 2, 3, 0]
-
 
 class IsaacPhysx:
     def __init__(self, timeline: Timeline, options: SimulationOptions) -> None:
         self._timeline, self._options = timeline, options
-        self._wrenches: dict[int, Wrench] = {}
-        """By the index in `_bodies`."""
 
     def load(self, stage: CellStage) -> None:
         self._rig = rig = stage.rig
+        self._parts = rig.joints + stage.objects
         usd = self._timeline.open(
             stage.file, "cpu"
         )  # Only there does PhysX report static colliders' contacts.
         if not self._options.headless:
             SimulationManager.enable_fabric(True)
         bodies, time_step = [*rig.bodies, *stage.objects], self._options.time_step
-        self._robot, self._bodies = Articulation(rig.articulation), RigidPrim(bodies)
+        self._robot, self._bodies = Articulation(rig.articulation), Bodies(stage, time_step)
         self._sensors = BodySensors(bodies, time_step)
         self._pads = [PadSensor(pad, contact_partners(usd), time_step) for pad in rig.pads]
         self._timeline.play()
         if not (
-            self._robot.is_physics_tensor_entity_valid() and self._bodies.is_physics_tensor_entity_valid()
+            self._robot.is_physics_tensor_entity_valid()
+            and self._bodies.view.is_physics_tensor_entity_valid()
         ):
             raise failure(f"start PhysX on {stage.file}")
         self._dofs = [self._robot.dof_names.index(_name(joint)) for joint in rig.joints]
@@ -57,13 +56,14 @@ class IsaacPhysx:
 
     def reset(self) -> None:
         self._stepped = False
-        self._wrenches.clear()
+        self._bodies.wrenches.clear()
 
     def drive_gripper(self, velocity: float, max_torque: float) -> None:
         self._robot.set_dof_velocity_targets(float(velocity), dof_indices=self._dofs[DRIVEN])
         self._robot.set_dof_max_efforts(float(max_torque), dof_indices=self._dofs[DRIVEN])
 
     def step(self, arm_targets: Array) -> None:
+        speeds_before = self._speeds()
         for index, targets in enumerate(arm_targets, 1):
             if index == len(arm_targets):
                 before = self.joint_positions()
@@ -73,10 +73,8 @@ class IsaacPhysx:
         # From positions, as PhysX reports a velocity for a joint that has stalled.
         self._velocities = (self.joint_positions() - before) / self._options.time_step
         self._stepped = True
-        if not np.isfinite(self.body_poses()).all():
-            raise BridgeError(
-                "The simulation turned non-finite. Look for an extreme mass, speed or tuning value."
-            )
+        if not (speeds := self._speeds()).max() < RUNAWAY:
+            raise diverged(culprit(self._parts, speeds_before, speeds))
 
     def joint_positions(self) -> Array:
         return self._robot.get_dof_positions(dof_indices=self._dofs).numpy()[0].astype(float)
@@ -108,12 +106,10 @@ class IsaacPhysx:
         return on_gripper.seen_from((body @ self._mount_frame).inverse()).reaction()
 
     def body_poses(self) -> Array:
-        positions, orientations = self._bodies.get_world_poses()
-        return np.hstack((positions.numpy(), orientations.numpy()[:, _XYZW])).astype(float)
+        return self._bodies.poses()
 
     def object_twists(self) -> Array:
-        linear, angular = self._bodies.get_velocities()
-        return np.hstack((linear.numpy(), angular.numpy()))[len(self._rig.bodies) :].astype(float)
+        return self._bodies.object_twists()
 
     def set_joints(self, positions: Sequence[float], velocities: Sequence[float]) -> None:
         # Setting a state also sets the drives' targets to it, and on PhysX a finger's spring is a drive.
@@ -127,18 +123,16 @@ class IsaacPhysx:
             view.update_articulations_kinematic()  # Or the links would stay where they were until a step.
 
     def set_object(self, index: int, pose: Pose, twist: Twist) -> None:
-        body, (x, y, z, w) = len(self._rig.bodies) + index, pose.orientation
-        self._bodies.set_world_poses(list(pose.position), [w, x, y, z], indices=body)
-        self._bodies.set_velocities(list(twist.linear), list(twist.angular), indices=body)
+        self._bodies.set_object(index, pose, twist)
 
     def apply_wrench(self, index: int, wrench: Wrench) -> None:
-        self._wrenches[len(self._rig.bodies) + index] = wrench
+        self._bodies.wrenches[index] = wrench
 
     def contacts(self) -> list[Contact]:
         return self._sensors.pairs() if self._stepped else []
 
     def read_back(self) -> Readback:
-        return read_back(self._robot, self._rig.joints, self._bodies)
+        return read_back(self._robot, self._rig.joints, self._bodies.view)
 
     def idle(self) -> None:
         self._timeline.draw(lambda: None)  # Each step has sent the poses.
@@ -147,21 +141,15 @@ class IsaacPhysx:
         self._timeline.stop()
 
     def _take_step(self) -> None:
-        if self._wrenches:  # PhysX forgets a load after each step.
-            self._apply_wrenches()
+        self._bodies.before_step()
         steps = SimulationManager.get_num_physics_steps()
         SimulationManager.step(update_fabric=not self._options.headless)
         if SimulationManager.get_num_physics_steps() == steps:
             raise failure("take a physics step")
 
-    def _apply_wrenches(self) -> None:
-        bodies, poses = list(self._wrenches), self.body_poses()
-        offsets = self._bodies.get_coms()[0].numpy()
-        centres = [Pose.from_row(poses[body].tolist()).transform(offsets[body].tolist()) for body in bodies]
-        loads = np.array(list(self._wrenches.values()))
-        self._bodies.apply_forces_and_torques_at_pos(
-            loads[:, 0], loads[:, 1], positions=np.array(centres), indices=bodies
-        )
+    def _speeds(self) -> Array:
+        """Of each of `_parts`."""
+        return np.append(np.abs(self._velocities), np.abs(self.object_twists()).max(axis=1))
 
     def _poses(self, bodies: Sequence[str]) -> list[Pose]:
         rows = self.body_poses()
