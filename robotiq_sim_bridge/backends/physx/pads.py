@@ -18,7 +18,7 @@ from robotiq_sim_bridge.stage.attribute_values import bound_material
 
 RUBBER_OFFSET, SPINE_OFFSET, CORE_OFFSET = 2e-4, -1e-4, -2.5e-4  # m out of the pad's face
 RUBBER_STIFFNESS = 4e4  # N/m at each point of contact
-RUBBER_DAMPING = 85.0  # N·s/m
+RUBBER_DAMPING = 78.0  # N·s/m
 _STOCK_STRIPS = 3
 _RUBBER_TWIST_RADIUS = 0.8 * POINT_TWIST_RADIUS  # A ball that touches two strips gains from their distance.
 
