@@ -85,7 +85,12 @@ def test_forward_kinematics_of_the_urdf_agrees_with_tf_while_gripping_and_carryi
     with bridge.record(JointState, "joint_states") as states, bridge.record(TFMessage, "/tf") as transforms:
         bridge.wait_until(lambda: states and transforms)
         assert bridge.parallel(0.8, force=235, speed=0.05).wait().result.stalled
-        move_arm(bridge, np.add(build_robot().home, (0.6, -0.7, 0.4, 0.5, 0.8, -1.0)))
+        target = np.add(build_robot().home, (0.6, -0.7, 0.4, 0.5, 0.8, -1.0))
+        move_arm(bridge, target)
+        # The result can overtake both topics.
+        bridge.wait_until(lambda: np.allclose(states[-1].position[:6], target, atol=0.001))
+        arrived = seconds(states[-1].header.stamp)
+        bridge.wait_until(lambda: seconds(transforms[-1].transforms[0].header.stamp) >= arrived)
     by_time = {seconds(state.header.stamp): state for state in states}
     worst, heights = 0.0, []
     for message in transforms:
