@@ -18,6 +18,9 @@ from robotiq_sim_bridge.simulation.snapshot import Snapshot
 
 MAX_WALL_RATE = 300.0
 """Samples in a second of wall time, while the simulation runs faster than real time."""
+FLAT_OUT_RATE = 100.0
+"""The same, once the engine is so fast that most would be dropped anyway: each costs it ten steps."""
+_FLAT_OUT = 10.0  # times real time
 
 
 class Sampler:
@@ -61,7 +64,9 @@ class Sampler:
             moving = self.snapshot().detection == Detection.MOVING
             self._journal_step = self._next_step(self._journal_rates[moving])
         if steps >= self._client_step:
-            self._offer(now >= self._not_before or not (hurried or self._fast), now)
+            flat_out = steps_a_second > _FLAT_OUT * self._simulation.options.physics_rate
+            if self._offer(now >= self._not_before or not (hurried or self._fast)):
+                self._not_before = now + 1 / max(FLAT_OUT_RATE if flat_out else MAX_WALL_RATE, self._rate)
             self._schedule_clients(max(int((self._not_before - now) * steps_a_second), 0))
         self.due_step = min(self._client_step, self._journal_step)
 
@@ -102,7 +107,8 @@ class Sampler:
             self._latest = (self._revision, snapshot)
         return self._latest[1]
 
-    def _offer(self, wanted: bool, now: float) -> None:
+    def _offer(self, wanted: bool) -> bool:
+        """Whether any client took it."""
         takers = []
         for client in self._clients.all:
             if wanted and client.credit > 0:
@@ -110,8 +116,8 @@ class Sampler:
             else:
                 client.dropped += 1
         if takers:
-            self._not_before = now + 1 / max(MAX_WALL_RATE, self._rate)
             self._send(takers, forced=False)
+        return bool(takers)
 
     def _send(self, clients: list[Client], forced: bool) -> None:
         simulation = self._simulation

@@ -101,3 +101,8 @@ def test_the_pads_wrenches_are_the_squeeze_and_the_weight(trial):
     assert (left[2], right[2]) == pytest.approx((100, 100), rel=0.05)
     # +x points to the fingertip, which is down, and the pads hold the block up.
     assert left[0] + right[0] == pytest.approx(-2.0 * GRAVITY, rel=0.03)
+
+
+def test_a_wide_block_that_the_pads_wedge_against_the_table_feels_no_jerk(trial):
+    grip = pinch(trial, trial.block(0.08), 0.08, 127, 0.07)
+    assert grip.mean_forces == pytest.approx((127, 127), rel=0.05)

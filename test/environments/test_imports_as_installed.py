@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from robotiq_sim_bridge.environments.engine import find_runtime
+from robotiq_sim_bridge.environments.jobs import tool_runtime
 from robotiq_sim_bridge.environments.prefix import PACKAGE
 from robotiq_sim_bridge.environments.ros import DISTRO_VARIABLE, find_ros
 
@@ -33,10 +34,17 @@ def test_newtons_environment_imports_all_that_runs_there():
         "export",
         "inspection",
     )
-    assert_imports(find_runtime("newton", "standalone"), folders, but=(".isaac", "backends.physx"))
+    assert_imports(
+        find_runtime("newton", "standalone"), folders, but=(".isaac", "backends.physx", ".meshing")
+    )
 
 
 @pytest.mark.parametrize(("folder", "extras"), [("ros", []), ("view", ["viser"]), ("api", [])])
 def test_the_ros_environment_imports_all_that_runs_there(folder, extras, monkeypatch):
     monkeypatch.setenv(DISTRO_VARIABLE, "jazzy")
-    assert_imports(find_ros(extras), [folder])
+    assert_imports(find_ros(extras), [folder], but=("view.replay",))
+
+
+@pytest.mark.parametrize(("tool", "folder"), [("mesh-tools", "scene/meshing"), ("recording", "recording")])
+def test_a_tools_environment_imports_all_that_runs_there(tool, folder):
+    assert_imports(tool_runtime(tool), [folder])

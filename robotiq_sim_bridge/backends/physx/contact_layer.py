@@ -17,8 +17,9 @@ LIGHT_STIFFNESS, LIGHT_DAMPING = 2e8, 4e3  # N/m and N·s/m at each point, for e
 # On a soft one a heavy, narrow object topples. So the scene's lightest object says how firm it may be.
 TABLE_GAINS = {  # From this mass in kg: stiffness in N/m, and damping in N·s/m.
     0.0: (6e4, 50.0),
-    0.02: (2e5, 100.0),
-    LIGHT_MASS: (2e5, 300.0),
+    0.02: (6e4, 100.0),
+    LIGHT_MASS: (6e4, 200.0),
+    0.5: (2e5, 300.0),
     2.0: (1.2e6, 750.0),
 }
 
