@@ -4,9 +4,10 @@ import math
 
 import pytest
 from action_msgs.msg import GoalStatus
-from bridge_client import GRIPPER, seconds
+from bridge_client import GRIPPER, BridgeClient, seconds
 from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion, Twist, Vector3, WrenchStamped
 from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import JointState
 from simulation_interfaces.msg import (
     Bounds,
     EntityFilters,
@@ -113,6 +114,16 @@ def test_a_goal_waits_through_a_pause(bridge):
     assert not goal.ended
     bridge.step(1000)
     assert goal.wait().status == GoalStatus.STATUS_SUCCEEDED
+
+
+def test_a_client_that_joins_during_a_pause_gets_the_present_state(bridge):
+    assert bridge.command(0.8).wait().result.stalled
+    bridge.pause()
+    for _ in range(2):
+        with BridgeClient(bridge.domain, bridge.log) as late:
+            state = late.next(JointState, "joint_states")
+        assert seconds(state.header.stamp) == now(bridge)
+        assert state.position[6] == pytest.approx(0.44, abs=0.02)  # on the 40 mm cube
 
 
 def test_each_scope_resets_its_own_part(bridge):
