@@ -50,6 +50,7 @@ def test_what_is_no_usd(tmp_path, capfd, name, data):
 @pytest.mark.parametrize("name", ["Robotiq_2F_85.usda", "payloads/geometries.usd", "payloads/base.usda"])
 def test_a_git_lfs_pointer(tmp_path, capfd, name):
     copy = shutil.copytree(nvidia().parent, tmp_path / "clone")
+    capfd.readouterr()  # The asset's first use installs it, with a notice.
     (copy / name).write_text(LFS_POINTER)
     message = refusal(copy / nvidia().name)
     assert "Git LFS pointer" in message and "git lfs pull" in message and str(copy / name) in message
