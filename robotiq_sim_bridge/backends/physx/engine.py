@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
@@ -34,6 +35,8 @@ class PhysxEngine:
         self._speeds: Array
         self._pad_loads: list[Wrench] | None
         self._flange_load: Wrench | None
+        self._mount_loads: deque[Wrench] = deque(maxlen=options.steps_per_tick)
+        """Of the latest steps. One alone has the solver's noise of a hard grip, up to 0.15 N."""
         self._torques: Array | None
         self._pairs: list[Contact] | None
         self._wrenches: dict[int, Wrench] = {}
@@ -94,7 +97,8 @@ class PhysxEngine:
     def flange_load(self) -> Wrench:
         if self._flange_load is None:
             joint = Pose.from_row(self._mounted_pose.read()[0].tolist()) @ self._mount
-            self._flange_load = self._robot.mount_load().seen_from(joint.inverse()).reaction()
+            force, torque = np.mean(self._mount_loads, axis=0).tolist()
+            self._flange_load = Wrench(tuple(force), tuple(torque)).seen_from(joint.inverse()).reaction()
         return self._flange_load
 
     def body_poses(self) -> Array:
@@ -139,6 +143,7 @@ class PhysxEngine:
         if self._stage.objects:
             self._correct_spins()
         self.world.physx.step_sync(self._time_step)
+        self._mount_loads.append(self._robot.mount_load())
 
     def _correct_spins(self) -> None:
         for index, (*linear, x, y, z) in enumerate(self._object_twists.read().tolist()):
@@ -178,6 +183,7 @@ class PhysxEngine:
         self.contacts()
 
     def _clear_loads(self) -> None:
+        self._mount_loads.clear()
         self._pad_loads, self._flange_load = [Wrench(), Wrench()], Wrench()
         self._torques, self._pairs = np.zeros(DRIVEN + 1), []
 
