@@ -6,7 +6,7 @@ import math
 import random
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import psutil
@@ -21,6 +21,7 @@ from trajectory_msgs.msg import JointTrajectoryPoint
 
 from robotiq_sim_bridge.bench import workload
 from robotiq_sim_bridge.errors import BridgeError
+from robotiq_sim_bridge.geometry.spline import Waypoint
 from robotiq_sim_bridge.robot import gripper
 from robotiq_sim_bridge.robot.arm import ARM_JOINTS
 from robotiq_sim_bridge.robot.gripper import Gripper
@@ -72,20 +73,13 @@ class Client:
     def carry(self, seconds: float) -> Run:
         """Grips the block, and times carrying it for this many simulated seconds."""
         self._succeed(self._send_grip(Gripper.closed_angle))
-        goal = FollowJointTrajectory.Goal()
-        goal.trajectory.joint_names = list(ARM_JOINTS)
-        goal.trajectory.points = [
-            JointTrajectoryPoint(
-                positions=point.positions,
-                velocities=point.velocities,
-                accelerations=point.accelerations,
-                time_from_start=Duration(seconds=point.time).to_msg(),
-            )
-            for point in workload.carry(seconds)
-        ]
-        sent = self._arm.send_goal_async(goal)
+        sent = self._send_trajectory(workload.carry(seconds))
         self._until(sent.done)
         return self._run(lambda: self._succeed(sent))
+
+    def move(self, angles: Sequence[float], seconds: float) -> None:
+        still = (0.0,) * len(angles)
+        self._succeed(self._send_trajectory([Waypoint(seconds, angles, still, still)]))
 
     def latency(self, angle: float) -> float:
         """Seconds from sending a goal to the first motion on /joint_states."""
@@ -106,6 +100,20 @@ class Client:
         self._next_state()
         wall = self._heard - wall
         return Run((self.time - simulated) / wall, (self._processor_time() - processor) / wall)
+
+    def _send_trajectory(self, points: Sequence[Waypoint]) -> Any:
+        goal = FollowJointTrajectory.Goal()
+        goal.trajectory.joint_names = list(ARM_JOINTS)
+        goal.trajectory.points = [
+            JointTrajectoryPoint(
+                positions=point.positions,
+                velocities=point.velocities,
+                accelerations=point.accelerations,
+                time_from_start=Duration(seconds=point.time).to_msg(),
+            )
+            for point in points
+        ]
+        return self._arm.send_goal_async(goal)
 
     def _send_grip(self, angle: float) -> Any:
         goal = GripperCommand.Goal()

@@ -19,8 +19,8 @@ from robotiq_sim_bridge.simulation.snapshot import Snapshot
 MAX_WALL_RATE = 300.0
 """Samples in a second of wall time, while the simulation runs faster than real time."""
 FLAT_OUT_RATE = 100.0
-"""The same, once the engine is so fast that most would be dropped anyway: each costs it ten steps."""
-_FLAT_OUT = 10.0  # times real time
+"""The same, once the engine is so fast that some are dropped anyway: each costs it ten steps."""
+_FLAT_OUT = 4.0  # times real time
 
 
 class Sampler:
