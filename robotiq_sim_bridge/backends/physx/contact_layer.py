@@ -18,7 +18,7 @@ LIGHT_STIFFNESS, LIGHT_DAMPING = 2e8, 4e3  # N/m and N·s/m at each point, for e
 TABLE_GAINS = {  # From this mass in kg: stiffness in N/m, and damping in N·s/m.
     0.0: (6e4, 50.0),
     0.02: (6e4, 100.0),
-    LIGHT_MASS: (6e4, 200.0),
+    LIGHT_MASS: (6e4, 400.0),
     0.5: (2e5, 300.0),
     2.0: (1.2e6, 750.0),
 }
