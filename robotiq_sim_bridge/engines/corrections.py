@@ -1,4 +1,4 @@
-"""What we correct in MuJoCo's contacts and in its integration of spin, as Warp functions on plain values.
+"""What we correct in MuJoCo's contacts, as Warp functions on plain values.
 
 `newton/step.py` applies them to MuJoCo on the CPU, and `warp/step.py` to MuJoCo Warp. They change what
 the solver is asked, never its answer, so every force still comes from the engine's contacts.
@@ -10,6 +10,8 @@ from robotiq_sim_bridge.robots.rubber import POINT_TWIST_RADIUS
 
 MEAN_RADIUS = 0.53
 """Of an evenly pressed rectangle, as a share of its corners' radius: 0.50 for a line, 0.54 for a square."""
+REFINEMENTS = 3
+"""The most solves after the first, each with a better guess of the dilation."""
 _STILL = 1e-3  # m/s
 _DEEP = 5e-4  # m: a little more than a pad sinks in at full speed
 _FAST = 0.2  # m/s: faster than the pads close on each other
@@ -134,39 +136,6 @@ def dilates(speed: float) -> bool:
 
 
 @wp.func
-def _turn_about(axis: int, momentum: wp.vec3d, moments: wp.vec3d, middle: int, time: wp.float64) -> wp.quatd:
-    direction = wp.vec3d()
-    direction[axis] = wp.float64(1.0)
-    spin = momentum[axis] / moments[axis] - momentum[axis] / moments[middle]
-    return wp.quat_from_axis_angle(direction, spin * time)
-
-
-@wp.func
-def free_turn(spin: wp.vec3d, moments: wp.vec3d, dt: wp.float64) -> wp.quatd:
-    """How a body with no torque on it turns in `dt`, in its principal axes.
-
-    Euler's step takes the gyroscopic term explicitly, so a tumbling body gains energy without end. Here the
-    energy is split into that of a ball with the middle moment, and a remainder about each other axis. Each
-    part alone is a steady turn, so the momentum is kept exactly, and the energy's error never grows.
-    """
-    least = int(wp.argmin(moments))
-    most = wp.where(int(wp.argmax(moments)) == least, (least + 1) % 3, int(wp.argmax(moments)))
-    middle, momentum = 3 - least - most, wp.cw_mul(moments, spin)
-    turn = wp.quat_from_axis_angle(wp.normalize(momentum), wp.length(momentum) / moments[middle] * dt)
-    half = dt / wp.float64(2.0)
-    turn = turn * _turn_about(most, wp.quat_rotate_inv(turn, momentum), moments, middle, half)
-    turn = turn * _turn_about(least, wp.quat_rotate_inv(turn, momentum), moments, middle, dt)
-    return turn * _turn_about(most, wp.quat_rotate_inv(turn, momentum), moments, middle, half)
-
-
-@wp.func
-def free_spin(spin: wp.vec3d, moments: wp.vec3d, turn: wp.quatd) -> wp.vec3d:
-    """The spin after the `turn` that `free_turn` gave."""
-    return wp.cw_div(wp.quat_rotate_inv(turn, wp.cw_mul(moments, spin)), moments)
-
-
-@wp.func
-def gyroscopic_excess(spin: wp.vec3d, moments: wp.vec3d, turn: wp.quatd, dt: wp.float64) -> wp.vec3d:
-    """The torque to add to MuJoCo's bias, so that its step ends with `free_spin`."""
-    momentum = wp.cw_mul(moments, spin)
-    return (momentum - wp.quat_rotate_inv(turn, momentum)) / dt - wp.cross(spin, momentum)
+def dilation_tolerance(a: Surface, b: Surface) -> float:
+    """The error, in m/s², that is worth another solve. A heap's errors are many, and its solves slow."""
+    return wp.where(is_grip(a, b), 0.5, 25.0)

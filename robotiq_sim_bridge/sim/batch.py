@@ -68,12 +68,12 @@ class Batch:
         device: str,
         contacts: int = 28,
         *,
-        own_contacts: bool = False,
+        like_a_cell: bool = False,
     ) -> None:
         """`contacts` is how many points of contact one world may have at once.
 
-        With `own_contacts`, MuJoCo Warp finds them, and not Newton. On a mesh they are then those of a
-        single cell. But they do not look ahead, so a thrown object could pass through a wall.
+        With `like_a_cell`, an object slides in the hand as in a single cell, at half the speed. MuJoCo Warp
+        then finds the contacts, and not Newton. It does not look ahead, so a thrown object could pass a wall.
         """
         if options.backend != "newton":
             raise InvalidInput(f"A batch runs on Newton, and not on {options.backend}. Leave backend out.")
@@ -84,10 +84,12 @@ class Batch:
         refuse_unsupported(scene, lacks, "a batch of worlds", "Use a Cell.")
         with wp.ScopedDevice(self.device), tempfile.TemporaryDirectory() as folder:
             self.stage = stage = write_stage(options, scene, Path(folder))
-            self._built = built = _build(stage, count, contacts, own_contacts)
+            self._built = built = _build(stage, count, contacts, like_a_cell)
             self._at, self.solver = Lookup(built, stage), built.solver
             self.worlds = self._worlds(scene)
-            self._step = WarpStep(built, self._at.compiled, options.time_step, self._drive)
+            self._step = WarpStep(
+                built, self._at.compiled, options.time_step, self._drive, refined=like_a_cell
+            )
             self._wiring = self._wire(scene)
             self._events, self._step_in_tick = wp.zeros(count, dtype=wp.bool), 0
 
@@ -254,7 +256,7 @@ def _no_room(room: int) -> BridgeError:
     )
 
 
-def _build(stage: CellStage, count: int, contacts: int, own_contacts: bool) -> BuiltSolver:
+def _build(stage: CellStage, count: int, contacts: int, like_a_cell: bool) -> BuiltSolver:
     usd = Usd.Stage.Open(str(stage.file))
     before_import(usd)
     builder, one = newton.ModelBuilder(), stage_builder(usd)
@@ -263,7 +265,7 @@ def _build(stage: CellStage, count: int, contacts: int, own_contacts: bool) -> B
     model = builder.finalize()
     solver = SolverMuJoCo(
         model,
-        use_mujoco_contacts=own_contacts,
+        use_mujoco_contacts=like_a_cell,
         nconmax=contacts,
         njmax=_LINKAGE_ROWS + _ROWS_PER_CONTACT * contacts,
         kinematic_switchable_roots=False,

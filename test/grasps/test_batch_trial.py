@@ -1,12 +1,15 @@
 """The batch engine, on the CPU with a few worlds, against the single cell."""
 
+import statistics
+
 import pytest
 from bar import across, write_box
 
 from robotiq_sim_bridge import BridgeError, evaluate_grasps
 from robotiq_sim_bridge.analysis.grasps.grasp import Grasp
-from robotiq_sim_bridge.analysis.grasps.sampling import read_object
+from robotiq_sim_bridge.analysis.grasps.sampling import read_object, sample_grasps, surface
 from robotiq_sim_bridge.launcher.cache import cache_dir
+from robotiq_sim_bridge.launcher.testing import ycb_scan
 from robotiq_sim_bridge.usd.options import SimulationOptions
 
 GRASPS = {
@@ -50,3 +53,16 @@ def test_a_gpu_that_is_not_there_is_named(tmp_path, device, cause):
         evaluate_grasps(
             write_box(tmp_path / "bar.obj"), [across(0.1)], scale=0.001, device=device, progress=False
         )
+
+
+def test_a_scan_slides_into_the_same_place_as_on_a_single_cell():
+    from robotiq_sim_bridge.analysis.grasps.batch_trial import BatchTrial
+    from robotiq_sim_bridge.analysis.grasps.trial import GraspTrial
+
+    options = SimulationOptions(cache=str(cache_dir()))
+    item = read_object(options.robot, file=str(ycb_scan("011_banana")), mass=1.0, friction=0.5)
+    grasps, single = sample_grasps(surface(item), options.robot, 9, seed=3), GraspTrial(options, item)
+    batch = dict(BatchTrial(options, item, 3, "cpu").judge(grasps, False))
+    apart = [abs(batch[each.name].closing_distance - single.judge(each).closing_distance) for each in grasps]
+    single.simulation.close()
+    assert statistics.median(apart) < 4e-6

@@ -196,7 +196,7 @@ class BatchTrial:
         worlds = min(grasps, _MOST_WORLDS, found.free_memory // _BYTES_A_WORLD if found.is_cuda else grasps)
         options, item, gripper = self._method.options, self._method.item, options.robot.gripper
         room = 16 + 5 * min(len(item.colliders), 16)
-        self._batch = batch = Batch(options, Scene((item,)), worlds, device, room, own_contacts=True)
+        self._batch = batch = Batch(options, Scene((item,)), worlds, device, room, like_a_cell=True)
         self._base = options.robot.start_poses()[gripper.base_link]
         self._names = {row: name for name, (row, _) in batch.stage.rig.link_rows.items()}
         self._trials = trials = Trials()

@@ -18,10 +18,6 @@ from robotiq_sim_bridge.engines.newton.native import (
 )
 from robotiq_sim_bridge.scene.scene import BOUNCE_SPEED
 
-_REFINEMENTS = 3
-# Errors of the dilation, in m/s², that are worth another solve. A heap's are many, and its solves slow.
-_SETTLED_GRIP, _SETTLED = 0.5, 25.0
-
 
 @wp.struct
 class Colliders:
@@ -199,8 +195,10 @@ def _remove_dilation(mj: Handle, of: Colliders, solved: bool) -> float:
             push = wp.float64(0.0)
         of.dilation[index] = push
         reference[row] = reference[row] + before - push
-        grip = law.is_grip(of.surfaces[found[index].geom[0]], of.surfaces[found[index].geom[1]])
-        change = wp.max(change, wp.abs(float(before - push)) / wp.where(grip, _SETTLED_GRIP, _SETTLED))
+        tolerance = law.dilation_tolerance(
+            of.surfaces[found[index].geom[0]], of.surfaces[found[index].geom[1]]
+        )
+        change = wp.max(change, wp.abs(float(before - push)) / tolerance)
     return change
 
 
@@ -209,7 +207,7 @@ def solve_with_coulomb_friction(mj: Handle, of: Colliders, qacc: wp.array[wp.flo
     change = _remove_dilation(mj, of, False)
     call(mj, Call.fwdConstraint)
     solves = int(1)
-    while change > 1.0 and solves <= _REFINEMENTS:
+    while change > 1.0 and solves <= law.REFINEMENTS:
         multiply_by_jacobian(mj, qacc, reals(mj, Arena.efc_b))  # Each solve fills efc_b anew.
         change = _remove_dilation(mj, of, True)
         if change > 1.0:

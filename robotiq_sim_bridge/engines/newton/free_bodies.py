@@ -10,11 +10,11 @@ from robotiq_sim_bridge.engines import corrections as law
 from robotiq_sim_bridge.engines.corrections import Surface
 from robotiq_sim_bridge.engines.newton.contact_layer import LIGHT, UNSTEADY
 from robotiq_sim_bridge.engines.newton.native import Handle, contacts, rotation, set_three, three, view
+from robotiq_sim_bridge.engines.tumbling import FreeJoint, Tumble, begin_tumble, end_tumble
 
 # With its usual tolerance, the solver stops before so small an inertia is balanced, and throws the part out.
 _TOLERANCE = 1e-14
 _STEADY = 0.5  # kg
-_SLOW = 2.0  # rad/s. Below it, Euler's step adds less than 0.5 % of the energy in a second.
 
 
 def harden_light_parts(model: mujoco.MjModel, objects: Sequence[int]) -> None:
@@ -26,28 +26,12 @@ def harden_light_parts(model: mujoco.MjModel, objects: Sequence[int]) -> None:
 
 
 @wp.struct
-class Tumbling:
-    """What `correct_gyroscopic_torque` leaves for `finish_tumble`."""
-
-    active: bool
-    turn: wp.quatd
-    """With no torque on the body, in its own axes, as is `spin`."""
-    spin: wp.vec3d
-    orientation: wp.quatd
-    """At the start of the step, as are the place and the velocity of its centre of mass."""
-    centre: wp.vec3d
-    velocity: wp.vec3d
-    swing: wp.vec3d
-    """The centre's centripetal acceleration about the body's origin."""
-
-
-@wp.struct
 class FreeBodies:
     any_light: bool
     is_light: wp.array[bool]
     """For each body. The links of a model are not."""
     wobbly: wp.array[int]
-    tumbling: wp.array[Tumbling]
+    tumbling: wp.array[Tumble]
     """One for each of `wobbly`."""
     geom_body: wp.array[int]
     first_joint: wp.array[int]
@@ -76,7 +60,7 @@ def free_bodies(model: mujoco.MjModel, data: mujoco.MjData, objects: Sequence[in
     light = np.isin(range(model.nbody), objects) & (model.body_mass < UNSTEADY)
     made.any_light, made.is_light = bool(light.any()), wp.array(light, dtype=bool, device="cpu")
     made.wobbly = wp.array([body for body in objects if euler and uneven[body]], dtype=int, device="cpu")
-    made.tumbling = wp.zeros(len(made.wobbly), dtype=Tumbling, device="cpu")
+    made.tumbling = wp.zeros(len(made.wobbly), dtype=Tumble, device="cpu")
     made.geom_body, made.inertia_rows = view(model.geom_bodyid, int), view(model.M_rowadr, int)
     made.first_joint, made.first_dof = view(model.body_jntadr, int), view(model.body_dofadr, int)
     made.first_coordinate, made.mass = view(model.jnt_qposadr, int), view(model.body_mass)
@@ -119,43 +103,34 @@ def steady_light_parts(mj: Handle, of: FreeBodies, surfaces: wp.array[Surface]) 
 
 @wp.func
 def correct_gyroscopic_torque(of: FreeBodies, dt: wp.float64) -> None:
-    """Before the solve. A free joint has its origin's motion in the world's axes, and its spin in its own."""
+    """Before the solve."""
     for index in range(of.wobbly.shape[0]):
         body = of.wobbly[index]
-        dof, tumbling = of.first_dof[body], Tumbling()
-        spin = three(of.qvel, dof + 3)
-        if float(wp.length_sq(spin)) > _SLOW * _SLOW:
-            place, offset = of.first_coordinate[of.first_joint[body]], of.centre[body]
-            axes, moments = rotation(of.principal_axes[body]), of.moments[body]
-            principal = wp.quat_rotate_inv(axes, spin)
-            turn = law.free_turn(principal, moments, dt)
-            excess = wp.quat_rotate(axes, law.gyroscopic_excess(principal, moments, turn, dt))
-            set_three(of.bias, dof + 3, three(of.bias, dof + 3) + excess)
-            tumbling.active = True
-            tumbling.turn = axes * turn * wp.quat_inverse(axes)
-            tumbling.spin = wp.quat_rotate(axes, law.free_spin(principal, moments, turn))
-            tumbling.orientation = wp.quatd(three(of.qpos, place + 4), of.qpos[place + 3])
-            tumbling.centre = three(of.qpos, place) + of.axes[body] @ offset
-            tumbling.velocity = three(of.qvel, dof) + of.axes[body] @ wp.cross(spin, offset)
-            tumbling.swing = wp.cross(spin, wp.cross(spin, offset))
-        of.tumbling[index] = tumbling
+        dof, place = of.first_dof[body], of.first_coordinate[of.first_joint[body]]
+        orientation = wp.quatd(three(of.qpos, place + 4), of.qpos[place + 3])
+        now = FreeJoint(three(of.qpos, place), orientation, three(of.qvel, dof), three(of.qvel, dof + 3))
+        tumble = begin_tumble(now, of.centre[body], rotation(of.principal_axes[body]), of.moments[body], dt)
+        set_three(of.bias, dof + 3, three(of.bias, dof + 3) + tumble.torque)
+        of.tumbling[index] = tumble
 
 
 @wp.func
 def finish_tumble(of: FreeBodies, dt: wp.float64) -> None:
-    """After Euler's step, which turns a body about one axis, and moves its origin in a straight line."""
+    """After Euler's step."""
     for index in range(of.wobbly.shape[0]):
-        if not of.tumbling[index].active:
-            continue
-        body, before = of.wobbly[index], of.tumbling[index]
-        dof, place, offset = of.first_dof[body], of.first_coordinate[of.first_joint[body]], of.centre[body]
-        about_origin = wp.cross(three(of.qacc, dof + 3), offset) + before.swing
-        velocity = before.velocity + dt * (three(of.qacc, dof) + of.axes[body] @ about_origin)
-        spin = three(of.qvel, dof + 3)
-        gained = spin - before.spin
-        pushed = wp.quat_from_axis_angle(wp.normalize(gained), wp.length(gained) * dt)
-        orientation = wp.normalize(before.orientation * pushed * before.turn)
-        set_three(of.qpos, place, before.centre + dt * velocity - wp.quat_rotate(orientation, offset))
-        of.qpos[place + 3] = orientation[3]
-        set_three(of.qpos, place + 4, wp.vec3d(orientation[0], orientation[1], orientation[2]))
-        set_three(of.qvel, dof, velocity - wp.quat_rotate(orientation, wp.cross(spin, offset)))
+        if of.tumbling[index].active:
+            body = of.wobbly[index]
+            dof = of.first_dof[body]
+            now = end_tumble(
+                of.tumbling[index], three(of.qacc, dof), three(of.qacc, dof + 3), three(of.qvel, dof + 3), dt
+            )
+            set_pose(of, body, now.position, now.orientation)
+            set_three(of.qvel, dof, now.velocity)
+
+
+@wp.func
+def set_pose(of: FreeBodies, body: int, position: wp.vec3d, orientation: wp.quatd) -> None:
+    place = of.first_coordinate[of.first_joint[body]]
+    set_three(of.qpos, place, position)
+    of.qpos[place + 3] = orientation[3]
+    set_three(of.qpos, place + 4, wp.vec3d(orientation[0], orientation[1], orientation[2]))

@@ -5,8 +5,8 @@ import numpy as np
 import warp as wp
 
 from robotiq_sim_bridge.engines import sweep
-from robotiq_sim_bridge.engines.newton.free_bodies import FreeBodies
-from robotiq_sim_bridge.engines.newton.native import Handle, contacts, set_three, three, view
+from robotiq_sim_bridge.engines.newton.free_bodies import FreeBodies, set_pose
+from robotiq_sim_bridge.engines.newton.native import Handle, contacts, three, view
 
 _FREE = int(mujoco.mjtJoint.mjJNT_FREE)
 
@@ -72,16 +72,11 @@ def _moving(of: Shapes, bodies: FreeBodies, geom: int, origin: wp.vec3d, dt: wp.
 
 @wp.func
 def _take_share(of: Shapes, bodies: FreeBodies, body: int, share: wp.float64, dt: wp.float64) -> None:
-    place, spin = (
-        bodies.first_coordinate[bodies.first_joint[body]],
-        three(bodies.qvel, bodies.first_dof[body] + 3),
-    )
+    spin = three(bodies.qvel, bodies.first_dof[body] + 3)
     centre = of.centre[body] + share * _travel(of, bodies, body)
     turn = wp.quat_from_axis_angle(wp.normalize(spin), share * dt * wp.length(spin))
     orientation = wp.normalize(wp.quat_from_matrix(bodies.axes[body]) * turn)
-    set_three(bodies.qpos, place, centre - wp.quat_rotate(orientation, bodies.centre[body]))
-    bodies.qpos[place + 3] = orientation[3]
-    set_three(bodies.qpos, place + 4, wp.vec3d(orientation[0], orientation[1], orientation[2]))
+    set_pose(bodies, body, centre - wp.quat_rotate(orientation, bodies.centre[body]), orientation)
 
 
 @wp.func

@@ -1,4 +1,4 @@
-"""Makes PhysX end a step with the spin that `corrections.free_spin` gives, as the other engines do.
+"""Makes PhysX end a step with the spin that `tumbling.free_spin` gives, as the other engines do.
 
 PhysX takes the gyroscopic term explicitly, once a step. That keeps the size of the angular momentum, but in
 seconds a thrown plate gains energy and a rod loses most of its own.
@@ -7,7 +7,7 @@ seconds a thrown plate gains energy and a rod loses most of its own.
 import warp as wp
 
 from robotiq_sim_bridge.core.pose import Array, Vector
-from robotiq_sim_bridge.engines.corrections import free_spin, free_turn
+from robotiq_sim_bridge.engines.tumbling import free_spin, free_turn
 
 SLOWEST, FASTEST = 0.01, 0.6
 """Radians in a step. Below, the error is too small to matter. Above, the iterations would not converge."""

@@ -12,12 +12,16 @@ wp.set_module_options({"enable_backward": False, "max_unroll": 0})
 
 @wp.struct
 class Contacts:
-    """MuJoCo Warp's arrays under its own names, but for the first four."""
+    """MuJoCo Warp's arrays under its own names, but for the first six."""
 
     surfaces: wp.array(dtype=Surface)
     patches: wp.array3d(dtype=vec5)
     """By world and two geoms: the sums of depth times place, of depth, and of its square."""
     levers: wp.array(dtype=wp.vec2)
+    dilation: wp.array(dtype=wp.vec2)
+    """What has been taken out of the normal's reference acceleration, and what should be."""
+    unsettled: wp.array2d(dtype=wp.bool)
+    """By solve and world: whether a dilation has changed by more than its tolerance."""
     elliptic: bool
     nacon: wp.array(dtype=int)
     worldid: wp.array(dtype=int)
@@ -108,30 +112,50 @@ def even_out_grips(of: Contacts) -> None:
 
 
 @wp.func
-def _spread(rows: Rows, world: int, row: int, spin: int, lever: float) -> float:
-    """Adds the row of `spin` to `row`, and returns the acceleration that this had in the last step."""
-    achieved = float(0.0)
+def _spread(rows: Rows, world: int, row: int, spin: int, lever: float) -> None:
+    """Adds the row of `spin` to `row`."""
     if rows.sparse:
         for entry in range(rows.J_rownnz[world, row]):
-            at = rows.J_rowadr[world, row] + entry
-            value = rows.J[world, 0, at] + lever * rows.J[world, 0, rows.J_rowadr[world, spin] + entry]
-            rows.J[world, 0, at] = value
-            achieved += value * rows.qacc_warmstart[world, rows.J_colind[world, 0, at]]
+            at, other = rows.J_rowadr[world, row] + entry, rows.J_rowadr[world, spin] + entry
+            rows.J[world, 0, at] = rows.J[world, 0, at] + lever * rows.J[world, 0, other]
     else:
         for dof in range(rows.qacc_warmstart.shape[1]):
-            value = rows.J[world, row, dof] + lever * rows.J[world, spin, dof]
-            rows.J[world, row, dof] = value
-            achieved += value * rows.qacc_warmstart[world, dof]
+            rows.J[world, row, dof] = rows.J[world, row, dof] + lever * rows.J[world, spin, dof]
     rows.vel[world, row] = rows.vel[world, row] + lever * rows.vel[world, spin]
-    return achieved
+
+
+@wp.func
+def _slip_left(of: Contacts, rows: Rows, contact: int) -> float:
+    """With the accelerations of the latest solve, and weighted by the friction."""
+    world, accelerations = of.worldid[contact], rows.qacc_warmstart[of.worldid[contact]]
+    squares = float(0.0)
+    for axis in range(1, of.dim[contact]):
+        row, friction = of.efc_address[contact, axis], of.friction[contact][axis - 1]
+        slip = -rows.aref[world, row]
+        if rows.sparse:
+            for entry in range(rows.J_rownnz[world, row]):
+                at = rows.J_rowadr[world, row] + entry
+                slip += rows.J[world, 0, at] * accelerations[rows.J_colind[world, 0, at]]
+        else:
+            for dof in range(accelerations.shape[0]):
+                slip += rows.J[world, row, dof] * accelerations[dof]
+        squares += friction * friction * slip * slip
+    return wp.sqrt(squares)
+
+
+@wp.func
+def _note_change(of: Contacts, contact: int, solve: int, change: float) -> None:
+    geoms = of.geom[contact]
+    if change > law.dilation_tolerance(of.surfaces[geoms[0]], of.surfaces[geoms[1]]):
+        of.unsettled[solve, of.worldid[contact]] = True
 
 
 @wp.kernel
-def correct_rows(of: Contacts, rows: Rows, dt: float) -> None:
+def correct_rows(of: Contacts, rows: Rows, dt: float, refined: bool) -> None:
     """Between making the constraints and solving them.
 
     Newton would damp friction by the shapes' `kf`, so weakly that a shaken object slips by centimetres.
-    Nothing may wait for the device, so the slip that the solve will leave is guessed from the last step.
+    Unless the solve will be `refined`, the slip that it will leave is guessed from the last step.
     """
     contact = wp.tid()
     of.levers[contact] = wp.vec2()
@@ -153,21 +177,43 @@ def correct_rows(of: Contacts, rows: Rows, dt: float) -> None:
     speed, grip = rows.vel[world, normal], law.is_grip(a, b)
     along = wp.where(grip, law.grip_damping(a, b, own, of.dist[contact], speed, dt), own)
     across = wp.where(grip, (a.friction_damping + b.friction_damping) / of.solimp[contact][1], own)
-    spin = of.efc_address[contact, wp.min(3, of.dim[contact] - 1)]
     unresisted = float(0.0)
-    as_before = float(0.0)
     for axis in range(1, of.dim[contact]):
         row, friction = of.efc_address[contact, axis], of.friction[contact][axis - 1]
-        achieved = _spread(
-            rows, world, row, spin, wp.where(axis < 3, of.levers[contact][wp.min(axis - 1, 1)], 0.0)
-        )
+        if axis < 3 and of.dim[contact] > 3:
+            _spread(rows, world, row, of.efc_address[contact, 3], of.levers[contact][axis - 1])
         reference = -across * rows.vel[world, row]
         rows.aref[world, row] = reference
         unresisted += (friction * reference) * (friction * reference)
-        as_before += (friction * (achieved - reference)) * (friction * (achieved - reference))
-    most = wp.sqrt(unresisted) + GRAVITY * of.friction[contact][0]  # It may gather speed, as on a slope.
-    dilation = wp.where(law.dilates(speed), wp.min(wp.sqrt(as_before), most), 0.0)
+    dilation = float(0.0)
+    if law.dilates(speed):
+        dilation = wp.sqrt(unresisted)
+        if not refined:  # It may gather speed, as on a slope.
+            dilation = wp.min(_slip_left(of, rows, contact), dilation + GRAVITY * of.friction[contact][0])
+    of.dilation[contact] = wp.vec2(dilation)
+    _note_change(of, contact, 0, dilation)
     rows.aref[world, normal] = rows.aref[world, normal] + (own - along) * speed - dilation
+
+
+@wp.kernel
+def estimate_dilation(of: Contacts, rows: Rows, solve: int) -> None:
+    """From the solve before this one. It may only fall: one that is too high lets the body sink in."""
+    contact = wp.tid()
+    if _is_solved(of, contact) and of.unsettled[solve - 1, of.worldid[contact]]:
+        before = of.dilation[contact][0]
+        now = wp.min(_slip_left(of, rows, contact), before)
+        of.dilation[contact] = wp.vec2(before, now)
+        _note_change(of, contact, solve, before - now)
+
+
+@wp.kernel
+def update_dilation(of: Contacts, rows: Rows, solve: int) -> None:
+    """Only in the worlds in which a single cell would solve again."""
+    contact = wp.tid()
+    if _is_solved(of, contact) and of.unsettled[solve, of.worldid[contact]]:
+        world, row, dilation = of.worldid[contact], of.efc_address[contact, 0], of.dilation[contact]
+        rows.aref[world, row] = rows.aref[world, row] + dilation[0] - dilation[1]
+        of.dilation[contact] = wp.vec2(dilation[1])
 
 
 @wp.kernel

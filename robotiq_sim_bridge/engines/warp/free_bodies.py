@@ -2,8 +2,8 @@
 
 import warp as wp
 
-from robotiq_sim_bridge.engines import corrections as law
 from robotiq_sim_bridge.engines import sweep
+from robotiq_sim_bridge.engines.tumbling import FreeJoint, Tumble, begin_tumble, end_tumble
 from robotiq_sim_bridge.engines.warp.contacts import Contacts, from_mujoco, geom_axes
 
 wp.set_module_options({"enable_backward": False, "max_unroll": 0})
@@ -11,7 +11,7 @@ wp.set_module_options({"enable_backward": False, "max_unroll": 0})
 
 @wp.struct
 class Bodies:
-    """MuJoCo Warp's arrays under its own names, but for the first five."""
+    """MuJoCo Warp's arrays under its own names, but for the first six."""
 
     free: wp.array(dtype=int)
     coordinates: wp.array(dtype=int)
@@ -19,6 +19,7 @@ class Bodies:
     shapes: wp.array(dtype=sweep.MovingShape)
     vertices: wp.array(dtype=wp.vec3)
     share: wp.array2d(dtype=float)
+    tumbles: wp.array2d(dtype=Tumble)
     geom_bodyid: wp.array(dtype=int)
     body_dofadr: wp.array(dtype=int)
     body_rootid: wp.array(dtype=int)
@@ -27,6 +28,7 @@ class Bodies:
     body_ipos: wp.array2d(dtype=wp.vec3)
     qpos: wp.array2d(dtype=float)
     qvel: wp.array2d(dtype=float)
+    qacc: wp.array2d(dtype=float)
     qfrc_bias: wp.array2d(dtype=float)
     xquat: wp.array2d(dtype=wp.quat)
     xipos: wp.array2d(dtype=wp.vec3)
@@ -37,6 +39,25 @@ class Bodies:
 @wp.func
 def _three(row: wp.array(dtype=float), start: int) -> wp.vec3:
     return wp.vec3(row[start], row[start + 1], row[start + 2])
+
+
+@wp.func
+def _set_three(row: wp.array(dtype=float), start: int, values: wp.vec3) -> None:
+    for axis in range(3):
+        row[start + axis] = values[axis]
+
+
+@wp.func
+def _set_pose(of: Bodies, world: int, body: int, position: wp.vec3, orientation: wp.quat) -> None:
+    at = of.coordinates[body]
+    _set_three(of.qpos[world], at, position)
+    of.qpos[world, at + 3] = orientation[3]
+    _set_three(of.qpos[world], at + 4, wp.vec3(orientation[0], orientation[1], orientation[2]))
+
+
+@wp.func
+def _offset(of: Bodies, world: int, body: int) -> wp.vec3:
+    return of.body_ipos[world % of.body_ipos.shape[0], body]
 
 
 @wp.kernel
@@ -56,25 +77,41 @@ def look_ahead(
 
 
 @wp.kernel
-def correct_gyroscopic_torque(of: Bodies, dt: float) -> None:
+def correct_gyroscopic_torque(of: Bodies, dt: wp.float64) -> None:
+    """Before the solve."""
     world, index = wp.tid()
-    body = of.free[index]
-    dof, axes = of.body_dofadr[body] + 3, from_mujoco(of.body_iquat[world % of.body_iquat.shape[0], body])
-    spin = wp.vec3d(wp.quat_rotate_inv(axes, _three(of.qvel[world], dof)))
-    moments, step = wp.vec3d(of.body_inertia[world % of.body_inertia.shape[0], body]), wp.float64(dt)
-    excess = law.gyroscopic_excess(spin, moments, law.free_turn(spin, moments, step), step)
-    torque = wp.quat_rotate(axes, wp.vec3(excess))
-    for axis in range(3):
-        of.qfrc_bias[world, dof + axis] = of.qfrc_bias[world, dof + axis] + torque[axis]
+    body, qvel = of.free[index], of.qvel[world]
+    dof, axes = of.body_dofadr[body], from_mujoco(of.body_iquat[world % of.body_iquat.shape[0], body])
+    now = FreeJoint(
+        wp.vec3d(_three(of.qpos[world], of.coordinates[body])),
+        wp.quatd(from_mujoco(of.xquat[world, body])),
+        wp.vec3d(_three(qvel, dof)),
+        wp.vec3d(_three(qvel, dof + 3)),
+    )
+    moments = wp.vec3d(of.body_inertia[world % of.body_inertia.shape[0], body])
+    tumble = begin_tumble(now, wp.vec3d(_offset(of, world, body)), wp.normalize(wp.quatd(axes)), moments, dt)
+    _set_three(of.qfrc_bias[world], dof + 3, _three(of.qfrc_bias[world], dof + 3) + wp.vec3(tumble.torque))
+    of.tumbles[world, index] = tumble
+
+
+@wp.kernel
+def finish_tumble(of: Bodies, dt: wp.float64) -> None:
+    """After Euler's step."""
+    world, index = wp.tid()
+    if of.tumbles[world, index].active:
+        body, qacc, qvel = of.free[index], of.qacc[world], of.qvel[world]
+        dof = of.body_dofadr[body]
+        linear, angular = wp.vec3d(_three(qacc, dof)), wp.vec3d(_three(qacc, dof + 3))
+        now = end_tumble(of.tumbles[world, index], linear, angular, wp.vec3d(_three(qvel, dof + 3)), dt)
+        _set_pose(of, world, body, wp.vec3(now.position), wp.quat(now.orientation))
+        _set_three(qvel, dof, wp.vec3(now.velocity))
 
 
 @wp.func
 def _travel(of: Bodies, world: int, body: int) -> wp.vec3:
     """Of its centre of mass in the step that has just been taken."""
     qpos, at = of.qpos[world], of.coordinates[body]
-    centre = wp.quat_rotate(
-        wp.quat(_three(qpos, at + 4), qpos[at + 3]), of.body_ipos[world % of.body_ipos.shape[0], body]
-    )
+    centre = wp.quat_rotate(wp.quat(_three(qpos, at + 4), qpos[at + 3]), _offset(of, world, body))
     return _three(qpos, at) + centre - of.xipos[world, body]
 
 
@@ -121,12 +158,10 @@ def hold_back(of: Bodies, dt: float) -> None:
     share = float(of.share[world, body])
     of.share[world, body] = 1.0
     if share < 1.0:
-        at, spin = of.coordinates[body], _three(of.qvel[world], of.body_dofadr[body] + 3)
+        spin = _three(of.qvel[world], of.body_dofadr[body] + 3)
         turn = wp.quat_from_axis_angle(wp.normalize(spin), share * dt * wp.length(spin))
         orientation = wp.normalize(from_mujoco(of.xquat[world, body]) * turn)
         centre = of.xipos[world, body] + share * _travel(of, world, body)
-        origin = centre - wp.quat_rotate(orientation, of.body_ipos[world % of.body_ipos.shape[0], body])
-        of.qpos[world, at + 3] = orientation[3]
-        for axis in range(3):
-            of.qpos[world, at + axis] = origin[axis]
-            of.qpos[world, at + 4 + axis] = orientation[axis]
+        _set_pose(
+            of, world, body, centre - wp.quat_rotate(orientation, _offset(of, world, body)), orientation
+        )

@@ -16,9 +16,11 @@ import warp as wp
 from mujoco_warp._src.types import vec5
 
 from robotiq_sim_bridge.engines import sweep
+from robotiq_sim_bridge.engines.corrections import REFINEMENTS
 from robotiq_sim_bridge.engines.newton.compiled_model import CompiledModel
 from robotiq_sim_bridge.engines.newton.contact_layer import LIGHT
 from robotiq_sim_bridge.engines.newton.surfaces import read_surfaces
+from robotiq_sim_bridge.engines.tumbling import Tumble
 from robotiq_sim_bridge.engines.warp import contacts, free_bodies
 from robotiq_sim_bridge.engines.warp.solver_host import BuiltSolver
 
@@ -39,9 +41,18 @@ def gathered(kind: Any, sources: tuple[Any, ...], **own: Any) -> Any:
 
 class WarpStep:
     def __init__(
-        self, built: BuiltSolver, compiled: CompiledModel, time_step: float, drive: Callable[[], None]
+        self,
+        built: BuiltSolver,
+        compiled: CompiledModel,
+        time_step: float,
+        drive: Callable[[], None],
+        *,
+        refined: bool = False,
     ) -> None:
-        """`drive` launches what sets the actuators, inside the step."""
+        """`drive` launches what sets the actuators, inside the step.
+
+        A `refined` step corrects sliding as a single cell does. For that it solves four times.
+        """
         self._built, self._dt, self._drive = built, time_step, drive
         solver, host = built.solver, compiled.model
         self._model, self._data = model, data = solver.mjw_model, solver.mjw_data
@@ -55,6 +66,8 @@ class WarpStep:
             surfaces=read_surfaces(built.stage, compiled.colliders, host.ngeom),
             patches=wp.zeros((data.nworld, host.ngeom, host.ngeom), dtype=vec5),
             levers=wp.zeros(data.naconmax, dtype=wp.vec2),
+            dilation=wp.zeros(data.naconmax, dtype=wp.vec2),
+            unsettled=wp.zeros((REFINEMENTS + 1, data.nworld), dtype=wp.bool),
             elliptic=bool(host.opt.cone == mujoco.mjtCone.mjCONE_ELLIPTIC),
         )
         self._rows = gathered(contacts.Rows, (data.efc, data), sparse=bool(model.is_sparse))
@@ -69,7 +82,9 @@ class WarpStep:
             shapes=sweep.shapes_at_rest(host),
             vertices=wp.array(host.mesh_vert, dtype=wp.vec3),
             share=wp.ones((data.nworld, host.nbody), dtype=float),
+            tumbles=wp.zeros((data.nworld, len(free)), dtype=Tumble),
         )
+        self._refined = refined and self.contacts.elliptic
         self._each_free = (data.nworld, len(free))
         self._euler = host.opt.integrator == mujoco.mjtIntegrator.mjINT_EULER
         shapes = solver.mjc_geom_to_newton_shape.numpy()[:, np.isin(host.geom_bodyid, free)]
@@ -96,10 +111,25 @@ class WarpStep:
         room = self._data.naconmax
         if not self._model.opt.run_collision_detection:
             self._set_materials()
-        mujoco_warp.step(self._model, self._data)
+        if self._refined:
+            self._step_refined()
+        else:
+            mujoco_warp.step(self._model, self._data)
+        wp.launch(free_bodies.finish_tumble, self._each_free, [self._bodies, self._dt])
         wp.launch(contacts.finish, room, [self.contacts, self._rows])
         wp.launch(free_bodies.find_impacts, room, [self._bodies, self.contacts, self._dt])
         wp.launch(free_bodies.hold_back, self._each_free, [self._bodies, self._dt])
+
+    def _step_refined(self) -> None:
+        model, data = self._model, self._data
+        self.contacts.unsettled.zero_()
+        mujoco_warp.forward(model, data)
+        for solve in range(1, REFINEMENTS + 1):
+            wp.copy(data.qacc_warmstart, data.qacc)
+            for kernel in (contacts.estimate_dilation, contacts.update_dilation):
+                wp.launch(kernel, data.naconmax, [self.contacts, self._rows, solve])
+            mujoco_warp.solve(model, data)
+        (mujoco_warp.euler if self._euler else mujoco_warp.implicit)(model, data)
 
     def _set_materials(self, *_: object) -> None:
         for kernel in (contacts.set_materials, contacts.even_out_grips):
@@ -110,4 +140,8 @@ class WarpStep:
         if self._euler:
             wp.launch(free_bodies.correct_gyroscopic_torque, self._each_free, [self._bodies, self._dt])
         if self.contacts.elliptic:  # A pyramid's rows mix the normal with friction.
-            wp.launch(contacts.correct_rows, self._data.naconmax, [self.contacts, self._rows, self._dt])
+            wp.launch(
+                contacts.correct_rows,
+                self._data.naconmax,
+                [self.contacts, self._rows, self._dt, self._refined],
+            )

@@ -1,5 +1,6 @@
 """The batch engine on the CPU, with a few worlds."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from batch_rows import BOUNDS, Worldwise, measure
 
 from robotiq_sim_bridge import BridgeError
+from robotiq_sim_bridge.core.pose import Pose
 from robotiq_sim_bridge.launcher.cache import cache_dir
 from robotiq_sim_bridge.robots.start import build_robot
 from robotiq_sim_bridge.scene.file import object_from_keys
@@ -39,6 +41,23 @@ def test_a_world_that_diverges_or_resets_harms_no_other(each):
     each.run(0.7)
     assert each.read("force") == pytest.approx((0, 200, 140), rel=0.02, abs=0.1)
     assert not each.worlds.diverged.numpy().any()
+
+
+def test_a_spinning_object_does_not_swerve():
+    options = SimulationOptions(cache=str(cache_dir()), robot=(robot := build_robot()))
+    box = {"shape": "box", "size": (0.02, 0.04, 0.06), "position": (0.03, 0.02, 0.01)}
+    item = object_from_keys("part", {"parts": [box], "position": (1, 1, 1)}, robot, robot.start_poses())
+    batch = Batch(options, Scene((replace(item, gravity=False),)), 1, "cpu")
+    tick, centres = batch.ticker(lambda tick: tick()), []
+    tick()
+    for step in range(50):
+        torque = 1000 * np.array(item.inertial.moments) * (step < 2)
+        batch.worlds.loads.assign(np.array([[(0, 0, 0, *torque)]], np.float32))
+        tick()
+        pose = Pose.from_row(batch.worlds.tick.record.object_poses.numpy()[0, 0].tolist())
+        centres.append(pose.transform(item.inertial.centre.position))
+    assert np.linalg.norm(batch.worlds.tick.record.object_twists.numpy()[0, 0, 3:]) > 20
+    assert np.array(centres[2:]) == pytest.approx(np.linspace(centres[2], centres[-1], 48), abs=5e-5)
 
 
 def test_more_contacts_than_there_is_room_for_are_an_error():
