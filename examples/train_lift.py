@@ -30,7 +30,10 @@ class Worlds(VecEnv):
 
     def reset(self):
         self.ended, self.infos = np.zeros(self.num_envs, bool), [{}] * self.num_envs
-        return self.envs.reset(seed=0)[0].cpu().numpy()
+        seen, _ = self.envs.reset(seed=0)
+        # Or each of PPO's short rollouts would see only one phase of the task.
+        self.envs.episode_steps[:] = torch.randint(self.envs.spec.max_episode_steps, (self.num_envs,))
+        return seen.cpu().numpy()
 
     def step_async(self, actions):
         self.actions = actions
@@ -59,16 +62,17 @@ class Worlds(VecEnv):
     set_attr = env_method = env_is_wrapped = None
 
 
-def train(folder, device="cpu", rounds=15):
+def train(folder, device="cpu", rounds=20):
     if device == "cpu":  # There, a few cells are much faster than the batch engine.
         worlds = DummyVecEnv([lambda: gymnasium.make(TASK)] * 8)
-        learning = {"n_steps": 128, "batch_size": 256, "n_epochs": 6, "stats_window_size": 100}
+        learning = {"n_steps": 256, "batch_size": 256, "stats_window_size": 100}
     else:
-        worlds = Worlds(gymnasium.make_vec(TASK, 2048, device=device))
-        learning = {"n_steps": 8, "batch_size": 1024, "n_epochs": 4, "stats_window_size": 2048}
-    learning |= {"gamma": 0.95, "gae_lambda": 0.9, "ent_coef": 0.001, "seed": 0}
+        worlds = Worlds(gymnasium.make_vec(TASK, 1024, device=device))
+        learning = {"n_steps": 8, "batch_size": 1024, "stats_window_size": 1024}
+    # With less entropy, the policy stops trying its fingers before it has felt the cube.
+    learning |= {"n_epochs": 4, "gamma": 0.95, "gae_lambda": 0.9, "ent_coef": 0.01, "seed": 0}
     scaled, network = VecNormalize(worlds, gamma=0.95), {"net_arch": [64, 64], "log_std_init": -0.5}
-    model = PPO("MlpPolicy", scaled, 1e-3, **learning, policy_kwargs=network, device="cpu")
+    model = PPO("MlpPolicy", scaled, 5e-4, **learning, policy_kwargs=network, device="cpu")
     torch.set_num_threads(1)  # The network is too small to gain from more.
     Path(folder).mkdir(parents=True, exist_ok=True)
     begun = time.monotonic()

@@ -130,7 +130,8 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
         arrays = (given.restarts, given.starts, given.commands, given.states)
         self._restarts, self._starts, self._commands, self._states = map(view, arrays)
         self._crashed, self._diverged = view(batch.worlds.crashed), view(batch.worlds.diverged)
-        self._steps = self._array(np.zeros(num_envs))
+        self.episode_steps = self._array(np.zeros(num_envs))
+        """How far each world is in its episode. Set it after `reset`, to keep them from ending together."""
 
         def work(tick: Callable[[], None]) -> None:
             batch.launch(_act, batch.worlds, given)
@@ -161,8 +162,11 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
         self._run()
         observation, reward, success = self._task.judge(self._states, self._crashed)
         reward = self._array(xp.where(self._restarts | self._diverged, 0.0, reward))
-        self._steps = xp.where(self._restarts, 0.0, self._steps + 1)
-        terminated, truncated = self._crashed & ~self._diverged, self._diverged | (self._steps >= self._limit)
+        self.episode_steps = xp.where(self._restarts, 0.0, self.episode_steps + 1)
+        terminated, truncated = (
+            self._crashed & ~self._diverged,
+            self._diverged | (self.episode_steps >= self._limit),
+        )
         self._restarts[:] = terminated | truncated
         info = {
             "is_success": success & ~self._diverged,
@@ -174,7 +178,7 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
             reward,
             terminated,
             truncated,
-            info | {f"_{name}": self._steps >= 0 for name in info},
+            info | {f"_{name}": self.episode_steps >= 0 for name in info},
         )
 
     def _uniform(self) -> Any:

@@ -112,11 +112,12 @@ class Task(ABC):
         xp, gap, widest = self._xp, state[:, GAP.start], self._gripper.fingertip.linkage.open_gap
         offset = state[:, OBJECT] + self._grip_point - state[:, TOOL]
         askew = xp.sin(state[:, YAW] / 2) * state[:, -1:] - xp.cos(state[:, YAW] / 2) * state[:, -2:-1]
-        near = self._near(offset, 0.08) + self._near(offset[:, :2], 0.02) + self._near(askew, 0.2)
+        aligned = self._near(offset[:, :2], 0.02) + self._near(askew, 0.2)
         closed = ((widest - gap) / (widest - self.size[0])).clip(0.0, 1.0)
         around = (offset * offset).sum(-1) < _AROUND**2
-        fingers = xp.where(around, 0.1 + 0.45 * closed, 0.1 * (1.3 - closed).clip(0.0, 1.0))
-        return xp.where(held, 1.0, 0.1 * near + fingers)
+        fingers = xp.where(around, 0.1 + 0.2 * closed, 0.1 * (1.3 - closed).clip(0.0, 1.0))
+        # Coming down risks a crash, so it has to pay far more than hovering in line does.
+        return xp.where(held, 1.0, 0.4 * self._near(offset, 0.08) + 0.04 * aligned + fingers)
 
     def _near(self, offset: Any, scale: float) -> Any:
         """1 for no offset, and a quarter at `scale`."""

@@ -118,6 +118,19 @@ def test_the_peg_goes_in_only_where_the_hole_really_is():
         assert not play(env, inserting(0), 7, 150)[3]["is_success"]
 
 
+def test_coming_down_pays_far_more_than_hovering_and_holding_pays_most(lift):
+    hovering, down, holding = (play(lift, lifting(120), 1, steps)[1] for steps in (7, 22, 32))
+    assert hovering + 0.15 < down < holding - 0.2
+
+
+def test_a_world_that_is_further_in_its_episode_ends_sooner():
+    envs = gymnasium.make_vec(LIFT, 2)
+    envs.reset(seed=0)
+    envs.episode_steps[1] = envs.spec.max_episode_steps - 2
+    ends = [envs.step(np.zeros((2, 6)))[3].tolist() for _ in range(3)]
+    assert ends == [[False, False], [False, True], [False, False]]
+
+
 def test_a_batch_plays_as_a_cell_does_and_resets_its_worlds_one_by_one(lift):
     envs, act = gymnasium.make_vec(LIFT, 2), lifting(80)
     observations, _ = envs.reset(seed=1)
