@@ -74,21 +74,23 @@ def _steps() -> Iterator[Figure]:
 
 
 def _grasps(scan: str) -> Iterator[Figure]:
-    """From the loaded mesh to the verdicts, with the worlds' building but without compiling."""
+    """From the grasps to their verdicts, with the worlds' building but without compiling."""
     from robotiq_sim_bridge.analysis.grasps.batch_trial import BatchTrial
     from robotiq_sim_bridge.analysis.grasps.sampling import read_object, sample_grasps, surface
     from robotiq_sim_bridge.sim.batch import batch_options
 
     options = batch_options({})
     item = read_object(options.robot, file=scan, mass=0.6)
+    begun = time.perf_counter()
     grasps = sample_grasps(surface(item), options.robot, _GRASPS, seed=0)
+    yield Figure(f"sampling {_GRASPS:,} grasps, on the CPU", "s", [time.perf_counter() - begun])
     list(BatchTrial(options, item, 8, "cuda").judge(grasps[:8], False))
     begun = time.perf_counter()
     trial = BatchTrial(options, item, _GRASPS, "cuda")
     built = time.perf_counter()
     verdicts = collections.Counter(result.verdict for _, result in trial.judge(grasps, False))
     print(dict(verdicts), file=sys.stderr)
-    yield Figure(f"{_GRASPS:,} grasps on a scan", "s", [time.perf_counter() - begun], at_most=60)
+    yield Figure("trying them on a scan", "s", [time.perf_counter() - begun], at_most=60)
     yield Figure("of that, building the worlds", "s", [built - begun])
 
 

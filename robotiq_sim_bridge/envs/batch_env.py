@@ -157,6 +157,11 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
         xp, actions = self._xp, self._array(actions)
         if tuple(actions.shape) != (self.num_envs, 6):
             raise InvalidInput(f"Actions need the shape ({self.num_envs}, 6), not {tuple(actions.shape)}.")
+        if not (finite := xp.isfinite(actions).all(-1)).all():
+            world = finite.tolist().index(False)
+            raise InvalidInput(
+                f"World {world}'s action can't be {actions[world].tolist()}. Give finite numbers."
+            )
         self._commands[:] = self._task.command(actions)
         self._starts[:] = self._task.restart(self._restarts, self._uniform())
         self._run()

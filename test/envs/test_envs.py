@@ -123,12 +123,14 @@ def test_coming_down_pays_far_more_than_hovering_and_holding_pays_most(lift):
     assert hovering + 0.15 < down < holding - 0.2
 
 
-def test_a_world_that_is_further_in_its_episode_ends_sooner():
+def test_a_world_that_is_further_in_its_episode_ends_sooner_and_a_bad_action_is_named():
     envs = gymnasium.make_vec(LIFT, 2)
     envs.reset(seed=0)
     envs.episode_steps[1] = envs.spec.max_episode_steps - 2
     ends = [envs.step(np.zeros((2, 6)))[3].tolist() for _ in range(3)]
     assert ends == [[False, False], [False, True], [False, False]]
+    with pytest.raises(InvalidInput, match="World 1's action can't be"):
+        envs.step([[0] * 6, [0, 0, 0, 0, 0, np.nan]])
 
 
 def test_a_batch_plays_as_a_cell_does_and_resets_its_worlds_one_by_one(lift):
