@@ -1,24 +1,33 @@
 """Trains `Lift-v0` with Stable-Baselines3's PPO, on the CPU or a GPU, or plays the result on a `Cell`.
 
 pip install '.[gym]' stable-baselines3
-python train_lift.py train FOLDER [cpu|cuda [ROUNDS]]
-python train_lift.py play FOLDER [BACKEND [EPISODES]]
+python train_lift.py train FILE [cpu|cuda [ROUNDS [SEED]]]
+python train_lift.py play FILE [BACKEND [EPISODES]]
 """
 
-import pickle
+import logging
 import sys
 import time
-from pathlib import Path
 
 import gymnasium
 import numpy as np
 import torch
 from stable_baselines3 import PPO
+from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.common.vec_env import DummyVecEnv, VecEnv, VecNormalize
 
 import robotiq_sim_bridge.envs  # noqa: F401
 
 TASK = "robotiq_sim_bridge/Lift-v0"
+
+
+class Scaled(FlattenExtractor):
+    """By fixed sizes. With a running variance the pads' first force looks huge, and the policy avoids it."""
+
+    def forward(self, seen):
+        tool, lag, part = [0.05, 0.05, 0.05, 0.3], [0.01] * 3, [0.01, 0.01, 0.03, 0.2, 0.2, 0.2, 1.0]
+        gap, forces, goal = [0.03], [100.0] * 5, [0.05] * 3
+        return seen / torch.tensor(tool + lag + part + gap + forces + goal)
 
 
 class Worlds(VecEnv):
@@ -30,7 +39,7 @@ class Worlds(VecEnv):
 
     def reset(self):
         self.ended, self.infos = np.zeros(self.num_envs, bool), [{}] * self.num_envs
-        seen, _ = self.envs.reset(seed=0)
+        seen, _ = self.envs.reset(seed=self._seeds[0])
         # Or each of PPO's short rollouts would see only one phase of the task.
         self.envs.episode_steps[:] = torch.randint(self.envs.spec.max_episode_steps, (self.num_envs,))
         return seen.cpu().numpy()
@@ -62,7 +71,8 @@ class Worlds(VecEnv):
     set_attr = env_method = env_is_wrapped = None
 
 
-def train(folder, device="cpu", rounds=20):
+def train(file, device="cpu", rounds=15, seed=0):
+    logging.getLogger("robotiq_sim_bridge").setLevel(logging.ERROR)  # A cell warns of each crash.
     if device == "cpu":  # There, a few cells are much faster than the batch engine.
         worlds = DummyVecEnv([lambda: gymnasium.make(TASK)] * 8)
         learning = {"n_steps": 256, "batch_size": 256, "stats_window_size": 100}
@@ -70,32 +80,27 @@ def train(folder, device="cpu", rounds=20):
         worlds = Worlds(gymnasium.make_vec(TASK, 1024, device=device))
         learning = {"n_steps": 8, "batch_size": 1024, "stats_window_size": 1024}
     # With less entropy, the policy stops trying its fingers before it has felt the cube.
-    learning |= {"n_epochs": 4, "gamma": 0.95, "gae_lambda": 0.9, "ent_coef": 0.01, "seed": 0}
-    scaled, network = VecNormalize(worlds, gamma=0.95), {"net_arch": [64, 64], "log_std_init": -0.5}
+    learning |= {"n_epochs": 4, "gamma": 0.95, "gae_lambda": 0.9, "ent_coef": 0.01, "seed": int(seed)}
+    network = {"features_extractor_class": Scaled, "net_arch": [64, 64], "log_std_init": -0.5}
+    scaled = VecNormalize(worlds, norm_obs=False, gamma=0.95)
     model = PPO("MlpPolicy", scaled, 5e-4, **learning, policy_kwargs=network, device="cpu")
     torch.set_num_threads(1)  # The network is too small to gain from more.
-    Path(folder).mkdir(parents=True, exist_ok=True)
     begun = time.monotonic()
     for _ in range(int(rounds)):
         model.learn(16 * model.n_steps * worlds.num_envs, reset_num_timesteps=False)
         share, spent = np.mean(model.ep_success_buffer), time.monotonic() - begun
         print(f"{spent:4.0f} s, {model.num_timesteps:,} steps: {share:.0%} succeed", flush=True)
-        model.save(Path(folder, "policy"))
-        scaled.save(Path(folder, "scaling.pkl"))
+        model.save(file)
     worlds.close()
 
 
-def play(folder, backend="newton", episodes=50):
-    model = PPO.load(Path(folder, "policy"), device="cpu")
-    scaled = pickle.loads(Path(folder, "scaling.pkl").read_bytes())
-    outcomes = []
+def play(file, backend="newton", episodes=50):
+    model, outcomes = PPO.load(file, device="cpu"), []
     with gymnasium.make(TASK, backend=backend) as env:
         for seed in range(1000, 1000 + int(episodes)):  # Not the seeds that it was trained on.
             (seen, _), ended = env.reset(seed=seed), []
             while not any(ended):
-                seen, _, *ended, info = env.step(
-                    model.predict(scaled.normalize_obs(seen), deterministic=True)[0]
-                )
+                seen, _, *ended, info = env.step(model.predict(seen, deterministic=True)[0])
             outcomes.append((info["is_success"], info["crashed"]))
     print("{} of {episodes} succeed, and {} crash".format(*np.sum(outcomes, axis=0), episodes=episodes))
 
