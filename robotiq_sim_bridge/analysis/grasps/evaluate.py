@@ -129,7 +129,7 @@ def evaluate_grasps(
     setup = Setup(options, settings.isaac_python, tuning, replace(item, visuals=()), least_force, device)
     work = (setup, source.grasps, workers)
     found: dict[str, GraspResult] = {}
-    display = _Progress(len(source.grasps)) if progress else None
+    display = _Progress(len(source.grasps), device) if progress else None
 
     def conclude() -> tuple[dict[str, GraspResult], bool]:
         """The results so far, and whether their files could be written."""
@@ -184,9 +184,10 @@ def _launch_arguments(simulation: Mapping[str, object], force: object, speed: ob
 class _Progress:
     """Rewrites one line on a terminal. A log gets a line every few seconds."""
 
-    def __init__(self, total: int) -> None:
+    def __init__(self, total: int, device: str) -> None:
         self._total, self._terminal = total, sys.stderr.isatty()
-        to_stderr(f"Trying {total} grasps. The very first start can take a minute.")
+        wait = "a minute" if device == "cpu" else "many minutes, to compile for the GPU"
+        to_stderr(f"Trying {total} grasps. The very first start can take {wait}.")
         self._shown = time.monotonic()
 
     def show(self, results: Collection[GraspResult]) -> None:
