@@ -72,7 +72,7 @@ class Batch:
     ) -> None:
         """`contacts` is how many points of contact one world may have at once.
 
-        With `like_a_cell`, an object slides in the hand as in a single cell, at half the speed. MuJoCo Warp
+        With `like_a_cell`, an object slides in the hand as in a single cell, in slower steps. MuJoCo Warp
         then finds the contacts, and not Newton. It does not look ahead, so a thrown object could pass a wall.
         """
         if options.backend != "newton":

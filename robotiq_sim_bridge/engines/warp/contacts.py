@@ -185,13 +185,12 @@ def correct_rows(of: Contacts, rows: Rows, dt: float, refined: bool) -> None:
         reference = -across * rows.vel[world, row]
         rows.aref[world, row] = reference
         unresisted += (friction * reference) * (friction * reference)
-    dilation = float(0.0)
-    if law.dilates(speed):
-        dilation = wp.sqrt(unresisted)
-        if not refined:  # It may gather speed, as on a slope.
-            dilation = wp.min(_slip_left(of, rows, contact), dilation + GRAVITY * of.friction[contact][0])
-    of.dilation[contact] = wp.vec2(dilation)
-    _note_change(of, contact, 0, dilation)
+    dilation = wp.where(law.dilates(speed), wp.sqrt(unresisted), 0.0)
+    if refined:
+        of.dilation[contact] = wp.vec2(dilation)
+        _note_change(of, contact, 0, dilation)
+    elif law.dilates(speed):  # It may gather speed, as on a slope.
+        dilation = wp.min(_slip_left(of, rows, contact), dilation + GRAVITY * of.friction[contact][0])
     rows.aref[world, normal] = rows.aref[world, normal] + (own - along) * speed - dilation
 
 
